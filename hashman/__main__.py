@@ -1,0 +1,50 @@
+"""The entry point, and the one place where an error becomes a message and an exit code."""
+
+from __future__ import annotations
+
+import sys
+
+__all__: list[str] = []
+
+
+def _run(args: list[str]) -> int:
+    # A hook runs on every commit, and importing click would be much of its time.
+    if args in (["hook", "check"], ["hook", "update"], ["hook", "push"]):
+        from hashman import _hooks
+        from hashman._where import stand
+
+        with stand(reader="hook") as where:
+            return {"check": _hooks.check, "update": _hooks.update, "push": _hooks.push}[args[1]](where)
+
+    from hashman._cli import run
+
+    return run(args)
+
+
+def _main() -> int:
+    try:
+        import signal
+
+        from hashman._console import write
+        from hashman._errors import HashmanError
+        from hashman._text import document
+
+        # Unwind on `kill` too, so that no draft or temporary folder stays behind.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        try:
+            return _run(sys.argv[1:])
+        except HashmanError as error:
+            write(document([f"hashman: error: {error.cause}", error.remedy]), err=True)
+            return 2
+    except KeyboardInterrupt:
+        return 130
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        print("This is a bug in hashman. Please report it, with the lines above.", file=sys.stderr)
+        return 3
+
+
+if __name__ == "__main__":
+    sys.exit(_main())

@@ -1,0 +1,67 @@
+"""The commands that mend a failed check, ready to paste."""
+
+from __future__ import annotations
+
+from hashman import _manifest
+from hashman._errors import ContentError
+from hashman._model import CheckResult
+from hashman._paths import escapes
+from hashman._snapshot import Snapshot, differing
+from hashman._sources.stored import Commit
+from hashman._staging import git_add
+from hashman._text import quote
+
+_FLAGS = {"tracked": ["--tracked"], "staged": ["--staged"]}
+_MOST_PATHS = 200  # beyond this a shell may refuse the line, so architectures are named instead
+
+Advice = list[tuple[str, str]]  # a label and a command, or a sentence and ""
+
+
+def _only_unstaged(now: Snapshot, result: CheckResult) -> bool:
+    """Whether staging the hashes file as it is on disk would mend the failure."""
+    try:
+        disk = _manifest.parse(now.disk_bytes() or b"")
+    except ContentError:
+        return False
+    changed = differing(disk.entries, now.manifest.entries)
+    failing = {finding.path for finding in result.findings if not finding.inherited}
+    return failing <= set(map(now.path, changed)) and not now.findings(changed, against=disk)
+
+
+def advise(now: Snapshot, result: CheckResult, commit: str = "") -> Advice:
+    """`commit` is the kind that a hook is running for: "plain", "all" (-a, -i, -p) or "paths"."""
+    where, source, hashes = now.where, now.source, now.project.hashes
+    failing = [finding for finding in result.findings if not finding.inherited]
+    if not failing:
+        return []
+    advice: Advice = []
+    flags = look = _FLAGS.get(source.name, [])
+    if source.name == "disk" and where.bounded:
+        flags = look = ["--no-git"]
+    elif isinstance(source, Commit):
+        flags, look = ["--staged"], ["--rev", source.label]
+        advice.append((f"First switch to the branch that has {source.label}; afterwards, commit.", ""))
+    elif commit in ("all", "paths"):
+        # The index that the hook saw is gone by the time this is pasted.
+        flags = look = ["--tracked"]
+
+    # Naming the files leaves other people's drift to them. Staging the whole hashes file would
+    # also stage entries that match only unstaged edits, so --staged rewrites them all.
+    names = []
+    if commit in ("all", "paths") or (source.name != "staged" and len(failing) < len(result.findings)):
+        names = [where.argument(finding.path) for finding in failing]
+        if len(names) > _MOST_PATHS:
+            names = sorted({where.argument(now.rules.prefix + finding.arch) for finding in failing})
+    update = where.command("update", *flags, *names)
+    if not where.repo or escapes(hashes):
+        advice.append(("Record them:", update))
+    elif source.name == "staged" and _only_unstaged(now, result):
+        advice.append(("Stage the hashes:", git_add(where, hashes)))
+    else:
+        advice.append(("Record them:", f"{update} && {git_add(where, hashes)}"))
+    if commit == "paths":
+        shown = quote(where.show(hashes))
+        advice.append((f"Then name {shown} in the commit too, as well as every file above.", ""))
+    if where.repo:
+        advice.append(("See what changed:", where.command("explain", *look)))
+    return advice

@@ -1,0 +1,22 @@
+"""The digest algorithms."""
+
+from __future__ import annotations
+
+import hashlib
+
+LENGTHS = {"md5": 32, "sha256": 64}
+
+
+def hasher(algorithm: str, data: bytes = b"") -> hashlib._Hash:
+    # Under FIPS, MD5 and SHA-1 raise unless declared not to be for security.
+    new = {"md5": hashlib.md5, "sha1": hashlib.sha1, "sha256": hashlib.sha256}[algorithm]
+    return new(data, usedforsecurity=False)
+
+
+def algorithm_of(digest: str) -> str:
+    return "md5" if len(digest) == LENGTHS["md5"] else "sha256"
+
+
+def blob_hasher(like: str, size: int) -> hashlib._Hash:
+    """A hasher that gives git's id for `size` bytes, in the object format of the id `like`."""
+    return hasher("sha1" if len(like) == 40 else "sha256", b"blob %d\0" % size)

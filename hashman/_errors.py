@@ -1,0 +1,34 @@
+"""Expected failures. Anything else that reaches the top is a bug."""
+
+
+class HashmanError(Exception):
+    """hashman could not check, or refused to act. `cause` says why and `remedy` what to do."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n{self.remedy}"
+
+
+class NoProjectError(HashmanError):
+    """There is no project here at all, as opposed to a broken or ambiguous one."""
+
+
+class UnknownNameError(HashmanError):
+    """An architecture or path that the user named is not part of the project."""
+
+
+class ContentError(Exception):
+    """What is wrong with some bytes, worded to follow a file's name: "is empty"."""
+
+
+def suggestion(word: str, known: list[str]) -> str:
+    """A sentence that offers the known word nearest to a mistyped one, or nothing."""
+    import difflib
+
+    folded = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(word.lower(), folded, n=1)
+    return f"Did you mean {folded[close[0]]}? " if close else ""

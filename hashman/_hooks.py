@@ -1,0 +1,85 @@
+"""The hooks: what git and pre-commit say is happening, and the verdict on it."""
+
+from __future__ import annotations
+
+import os
+
+from hashman import _check, _console, _history
+from hashman._model import CheckResult
+from hashman._snapshot import Snapshot, open_source
+from hashman._where import Where
+
+
+def _commit_kind(where: Where) -> str:
+    """Which kind of commit git is making, going by the name of its index; "" outside a commit."""
+    index = where.need_repo("a hook").env.get("GIT_INDEX_FILE")
+    name = os.path.basename(index or "")
+    if name.startswith("next-index-"):
+        return "paths"
+    return "all" if name == "index.lock" else "plain" if index else ""
+
+
+def _verdict(now: Snapshot, kind: str) -> CheckResult | None:
+    """None for a commit that changes nothing of the project."""
+    if not kind:
+        return _check.check(now, os.environ.get("PRE_COMMIT_FROM_REF") or None)
+    parents = ["HEAD", *_history.merged_parents(now.where.need_repo("a hook"))]
+    if any(_check.untouched(now, parent) for parent in parents):
+        return None
+    result = _check.judge(now, parents, _check.suspects(now, "HEAD"))
+    # A base that cannot be checked, as in a first commit, is nothing to warn a committer about.
+    result.warnings = now.scan.warnings
+    return result
+
+
+def _report(now: Snapshot, result: CheckResult, kind: str = "") -> int:
+    from hashman._advice import advise
+    from hashman._report import text
+
+    _console.write(text.check(now, result, advise(now, result, kind)))
+    return 0 if result.ok else 1
+
+
+def _conclude(where: Where, kind: str) -> int:
+    now = Snapshot(where, open_source(where, "staged" if kind else "tracked"))
+    result = _verdict(now, kind)
+    # Inside a commit only the changed files were hashed, so a pass says nothing about the rest.
+    if result is None or (kind and result.ok):
+        if result and result.warnings:
+            from hashman._report import text
+
+            _console.write(text.warnings(now, result.warnings))
+        return 0
+    return _report(now, result, kind)
+
+
+def check(where: Where) -> int:
+    return _conclude(where, _commit_kind(where))
+
+
+def update(where: Where, validate: bool = True) -> int:
+    kind = _commit_kind(where)
+    # pre-commit has set unstaged edits aside, so the disk is the commit plus what formatters wrote.
+    on_disk = not kind or "PRE_COMMIT" in os.environ
+    now = Snapshot(where, open_source(where, "tracked" if on_disk else "staged"))
+    result = _verdict(now, kind)
+    if result is None or result.ok:
+        return _conclude(where, kind) if on_disk else 0
+
+    from hashman import _update
+    from hashman._report import text
+    from hashman._staging import git_add
+
+    failing = {finding.path for finding in result.findings if not finding.inherited}
+    keys = {key for key in {*now.files, *now.manifest.entries} if now.path(key) in failing}
+    recorded = _update.update(now, only=keys, validate=validate)
+    _console.write(text.recorded(now, recorded, git_add(where, result.hashes), kind))
+    return 1
+
+
+def push(where: Where, remote: str = "") -> int:
+    from hashman import _push
+
+    remote = remote or os.environ.get("PRE_COMMIT_REMOTE_NAME", "origin")
+    verdicts = filter(None, (_push.verdict(where, ref, remote) for ref in _push.pushed()))
+    return max([_report(now, result) for now, result in verdicts if not result.ok], default=0)

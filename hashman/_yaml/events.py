@@ -1,0 +1,40 @@
+"""YAML as a stream of events, within limits. Composing or loading can crash on hostile input."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from hashman._errors import ContentError
+
+MAX_DEPTH = 100
+TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def events(data: bytes, limit: int) -> Iterator[tuple[Any, int]]:
+    """Each event with its line. Raises ContentError for anything that is not well-formed YAML."""
+    if len(data) > limit:
+        raise ContentError(f"is larger than {limit >> 20} MiB")
+    depth = 0
+    anchors: set[str | None] = set()
+    try:
+        for event in yaml.parse(data, _LOADER):
+            line = event.start_mark.line + 1 if event.start_mark else 0
+            if isinstance(event, yaml.AliasEvent) and event.anchor not in anchors:
+                raise ContentError(f"does not parse as YAML: unknown alias *{event.anchor} at line {line}")
+            if isinstance(event, yaml.NodeEvent):
+                anchors.add(event.anchor)
+            elif isinstance(event, yaml.DocumentStartEvent):
+                anchors.clear()
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise ContentError(TOO_DEEP)
+            yield event, line
+    except yaml.MarkedYAMLError as error:
+        place = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise ContentError(f"does not parse as YAML: {error.problem}{place}") from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise ContentError("does not parse as YAML: it is binary, or not UTF-8 text") from error
