@@ -54,8 +54,8 @@ def merged_parents(repo: Repo) -> list[str]:
     return list(dict.fromkeys(parents))
 
 
-def versions(repo: Repo, revs: Sequence[str], paths: Sequence[str]) -> Iterator[tuple[str, str, str]]:
-    """(path, mode, blob id) of each version that commits gave these paths, newest first."""
+def versions(repo: Repo, revs: Sequence[str], paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """(path, blob id) of each version that commits gave these paths, newest first."""
     # Without -m and --full-history, versions that merges made are missed.
     log = ["-c", "log.follow=false", "log", "--raw", "-m", "--full-history", "--root", "--no-renames"]
     output = ["--no-abbrev", "--no-show-signature", "--format=", "-z"]
@@ -64,7 +64,23 @@ def versions(repo: Repo, revs: Sequence[str], paths: Sequence[str]) -> Iterator[
     for details in fields:
         if details.lstrip().startswith(":"):
             _, mode, _, oid, _ = details.split()
-            version = (next(fields), mode, oid)
+            version = (next(fields), oid)
             if mode.startswith("100") and version not in seen:
                 seen.add(version)
                 yield version
+
+
+def last_change(repo: Repo, tip: str, paths: Sequence[str]) -> tuple[str, list[str]]:
+    """The commit that gave these paths the state that they have at the tip, and all its parents."""
+    found = repo.ask("rev-list", "-1", tip, "--", *paths) or tip
+    return found, repo.ask("rev-parse", f"{found}^@").split()
+
+
+def is_cut(repo: Repo, commit: str) -> bool:
+    """Whether a commit that shows no parents has some, which a shallow clone left out."""
+    return b"\nparent " in repo.run("cat-file", "commit", commit).partition(b"\n\n")[0]
+
+
+def describe(repo: Repo, commit: str) -> str:
+    text = repo.ask("rev-list", "-1", "--abbrev=10", '--format=%h "%s" (%an, %as)', commit)
+    return text.partition("\n")[2]
