@@ -84,7 +84,7 @@ def _copies(where: Where, source: Source, hashes: str) -> Iterator[bytes | None]
                 yield stored_bytes(older, hashes)
 
 
-def _recorded(where: Where, source: Source, hashes: str) -> tuple[set[Key], str]:
+def recorded_keys(where: Where, source: Source, hashes: str) -> tuple[set[Key], str]:
     """The configs named by the first copy that names any; else why there are none."""
     trouble = ""
     for data in _copies(where, source, hashes):
@@ -122,7 +122,7 @@ def _holders(keys: set[Key]) -> Pick:
 
 
 def find_configs(where: Where, source: Source, hashes: str, archs: tuple[str, ...]) -> str:
-    keys, trouble = _recorded(where, source, hashes)
+    keys, trouble = recorded_keys(where, source, hashes)
     if keys:
         first, last = min(keys)[0], max(keys)[0]
         fragment = next(first[:end] for end in range(len(first), -1, -1) if last.startswith(first[:end]))

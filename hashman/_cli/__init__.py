@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from hashman import _progress
-from hashman._cli import hashes, hook, progress
+from hashman._cli import hashes, hook, progress, review, setup
 from hashman._console import on_terminal
 from hashman._errors import HashmanError, suggestion
 
@@ -43,8 +43,12 @@ def _hook() -> None:
 _COMMANDS = [
     hashes.check,
     hashes.update,
+    review.explain,
+    review.diff,
     hashes.list_,
+    setup.init,
     _hook,
+    setup.merge_driver,
 ]
 
 

@@ -1,0 +1,196 @@
+"""Setting a project up: guessing its folder and patterns, and writing its settings and first hashes."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from importlib import metadata
+from urllib.parse import unquote
+
+from hashman import _atomic, _check, _history, _settings, _update
+from hashman._discover import find_configs, find_hashes, recorded_keys
+from hashman._errors import HashmanError, NoProjectError
+from hashman._git import open_repo
+from hashman._locate import nearest_settings
+from hashman._model import CheckResult
+from hashman._paths import escapes, join, parent, portable, relative, within
+from hashman._patterns import matcher
+from hashman._scan import Rules
+from hashman._settings import HASHES_NAME, Project
+from hashman._snapshot import Snapshot, open_source
+from hashman._sources.base import Source
+from hashman._text import some
+from hashman._where import Where
+
+_is_yaml = matcher(["**/*.[yY][aA][mM][lL]", "**/*.[yY][mM][lL]"])
+
+
+@dataclass
+class Setup:
+    now: Snapshot
+    wrote_settings: bool
+    wrote_hashes: bool
+    result: CheckResult | None  # None if an existing hashes file cannot be read
+    repo: str  # where pre-commit can get this hashman
+    rev: str
+
+
+def _below(source: Source, folder: str) -> list[str]:
+    return [path[len(folder) + bool(folder) :] for path, _ in source.below(folder)]
+
+
+def _guess_configs(where: Where, source: Source) -> str:
+    """The folder whose child folders are most alike, going by the names of their YAML files."""
+    children: dict[str, Counter[str]] = {}
+    for path in filter(_is_yaml, _below(source, where.start)):
+        parts = path.split("/")
+        for at in range(len(parts) - 1):
+            children.setdefault(join(where.start, *parts[:at]), Counter())["/".join(parts[at + 1 :])] += 1
+    scores = {folder: sum(held for held in names.values() if held > 1) for folder, names in children.items()}
+    if not any(scores.values()):  # nothing is alike, so only a layout with no rival will do
+        scores = {folder: 1 for folder, names in children.items() if any("/" not in name for name in names)}
+    best = sorted(folder for folder, score in scores.items() if score == max(scores.values()))
+    if len(best) == 1:
+        return best[0]
+    raise HashmanError(
+        f"several folders could hold the configs: {some([where.show(each) for each in best])}"
+        if best
+        else f"found no folders of YAML files in {where.folder}",
+        f"Name the folder that has one folder per architecture: {where.command('init', 'CONFIGS')}",
+    )
+
+
+def _fit(project: Project, names: list[str], fixed_archs: bool) -> None:
+    """Widen the default patterns until they cover these paths within the configs folder."""
+    archs = {name.partition("/")[0] for name in names}
+    is_arch = matcher(project.archs)
+    # A stray folder beside gfx942 and gfx950 is no architecture.
+    if not fixed_archs and sum(1 for arch in archs if is_arch(arch)) * 2 <= len(archs):
+        project.archs = ("*",)
+    is_arch, is_delta = matcher(project.archs), matcher([project.delta])
+    own = [name.split("/", 1) for name in names if is_arch(name.partition("/")[0])]
+    deltas = Counter(arch for arch, name in own if is_delta(name))
+    if max(deltas.values(), default=0) > 1:
+        project.delta = ""
+    files = [name for _, name in own if not (project.delta and is_delta(name))]
+    deep = "**/" * any("/" in name for name in files)
+    endings = sorted({f"{deep}*{os.path.splitext(name)[1]}" for name in files})
+    project.files = tuple(endings) or project.files
+
+
+def _existing(where: Where, source: Source, archs: tuple[str, ...]) -> tuple[str | None, str | None]:
+    """The configs folder and hashes file that are named, or that a project without settings has here."""
+    configs, hashes = where.configs, where.hashes
+    try:
+        found = hashes or find_hashes(where, source)
+    except NoProjectError:
+        return configs, None
+    recorded = recorded_keys(where, source, found)[0]
+    if not hashes and parent(found) != where.start and nearest_settings(where, source, parent(found))[0]:
+        return configs, None  # it is another project's
+    if configs is not None:
+        return configs, found if any(source.get(join(configs, *key)) for key in recorded) else hashes
+    if not recorded:
+        return None, found if within(found, where.start) else hashes
+    configs = find_configs(where, source, found, archs or Project.archs)
+    near = (
+        hashes or within(found, where.start) or within(configs, where.start) or within(where.start, configs)
+    )
+    return (configs, found) if near else (None, None)
+
+
+def _plan(where: Where, source: Source) -> Project:
+    archs = tuple(_settings.check_pattern("archs", pattern, "--archs") for pattern in where.archs)
+    configs, hashes = _existing(where, source, archs)
+    project = Project(
+        configs=_guess_configs(where, source) if configs is None else configs,
+        hashes=hashes or join(where.start, HASHES_NAME),
+        archs=archs or Project.archs,
+        origins={},
+    )
+    if where.bounded and (escapes(project.configs) or escapes(project.hashes)):
+        raise HashmanError(
+            "the configs and the hashes file must be inside the repository", "Check the paths."
+        )
+    # Patterns that cover more than an existing hashes file does would make it stale.
+    names = [join(*key) for key in recorded_keys(where, source, project.hashes)[0]]
+    rules = Rules(project)
+    if not names or not all(rules.key(rules.prefix + name) for name in names):
+        found = [name for name in _below(source, project.configs) if "/" in name and _is_yaml(name)]
+        _fit(project, names or found, bool(archs))
+    return project
+
+
+def _toml(where: Where, project: Project) -> bytes:
+    def string(text: str) -> str:
+        return json.dumps(portable(text), ensure_ascii=False).replace("\x7f", "\\u007f")
+
+    def patterns(values: tuple[str, ...]) -> str:
+        return string(values[0]) if len(values) == 1 else f"[{', '.join(map(string, values))}]"
+
+    paths = {
+        key: relative(where.full(getattr(project, key)), where.folder) or "." for key in ("configs", "hashes")
+    }
+    lines = [f"{key} = {string(path)}" for key, path in paths.items()]
+    lines += [f"archs = {patterns(project.archs)}", f"files = {patterns(project.files)}"]
+    lines += ['delta = ""'] * (not project.delta)
+    try:
+        return "".join(line + "\n" for line in lines).encode()
+    except UnicodeEncodeError as error:
+        raise HashmanError("TOML cannot hold a path that is not UTF-8", "Rename that folder.") from error
+
+
+def _origin() -> tuple[str, str]:
+    """The git URL or checkout that this hashman was installed from, and its commit."""
+    with suppress(metadata.PackageNotFoundError, HashmanError, OSError):
+        record = json.loads(metadata.distribution("hashman").read_text("direct_url.json") or "{}")
+        if "vcs_info" in record:
+            return record["url"], record["vcs_info"]["commit_id"]
+        folder = unquote(record.get("url", "").removeprefix("file://"))
+        if (
+            os.path.exists(os.path.join(folder, ".git"))
+            and "dir_info" in record
+            and (repo := open_repo(folder))
+        ):
+            with closing(repo):
+                return folder, _history.commit(repo, "HEAD")
+    return "<the git URL or path of hashman>", "<a commit or tag of it>"
+
+
+def init(where: Where) -> Setup:
+    source = open_source(where)
+    settings, looked_at = nearest_settings(where, source, where.start)
+    # Settings further up are this project's too, unless the user names other configs.
+    exists = settings is not None and (
+        parent(looked_at[-1]) == where.start or where.configs in (None, settings.get("configs"))
+    )
+    if exists:
+        now = Snapshot(where, source)
+        for key in ("configs", "hashes", "archs"):
+            if settings and getattr(where, key) and getattr(where, key) != settings.get(key, Project.archs):
+                shown = where.show(looked_at[-1])
+                raise HashmanError(
+                    f"{shown} already sets a project up, with other {key}",
+                    "Edit that file, or run `init` in another folder for a second project.",
+                )
+    else:
+        now = Snapshot(where, source, _plan(where, source))
+    text = b"" if exists else _toml(where, now.project)
+    assert now.files  # raises, before anything is written, if there is nothing to cover
+    hashes = now.project.hashes
+    # A hashes file that is only deleted from the disk would come back without its drift.
+    create = not os.path.lexists(where.full(hashes)) and not recorded_keys(where, source, hashes)[0]
+    if create:
+        _update.update(now, validate=False)
+    if text:
+        target = where.full(join(where.start, _settings.NAMES[0]))
+        with _atomic.locked(target):
+            _atomic.replace(target, text)
+    where.configs, where.hashes, where.archs = None, None, ()  # the settings say it all now
+    now, result = Snapshot(where, open_source(where)), None
+    with suppress(HashmanError):
+        result = _check.judge(now)
+    return Setup(now, bool(text), create, result, *_origin())
