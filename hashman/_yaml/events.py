@@ -34,6 +34,8 @@ def events(data: bytes, limit: int) -> Iterator[tuple[Any, int]]:
                 raise ContentError(TOO_DEEP)
             yield event, line
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml scans ahead, and can meet its own limit first
+            raise ContentError(TOO_DEEP) from error
         place = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise ContentError(f"does not parse as YAML: {error.problem}{place}") from error
     except (yaml.YAMLError, ValueError) as error:

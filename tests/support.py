@@ -1,0 +1,160 @@
+"""Real repositories, and the programs that users run in them."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parent.parent
+HASHMAN = str(Path(sys.executable).with_name("hashman"))
+HASHES = ".config_hashes.json"
+COMPUTE = "configs/gfx200/compute.yaml"
+MEMORY = "configs/gfx200/memory.yaml"
+OTHER = "configs/gfx300/summary.yaml"
+DELTA = "configs/gfx100/config_delta/gfx300_diff.yaml"
+SETTINGS = f'configs = "configs"\nhashes = "{HASHES}"\n'
+SOURCES = [[], ["--tracked"], ["--staged"], ["--rev", "HEAD"], ["--no-git"]]
+GIT = tuple(map(int, re.findall(r"\d+", subprocess.check_output(["git", "version"], text=True))[:2]))
+
+
+def needs_git(*version):
+    return pytest.mark.skipif(version > GIT, reason=f"needs git {version}")
+
+
+def md5(data):
+    return hashlib.md5(data, usedforsecurity=False).hexdigest()
+
+
+class Repo:
+    def __init__(self, path):
+        self.path = Path(path)
+
+    def run(self, *args, code=0, cwd="", env=None, stdin=b"", **more):
+        """`code` is the exit code to insist on; None takes any."""
+        done = subprocess.run(
+            list(map(str, args)),
+            cwd=self.path / cwd,
+            env=os.environ | (env or {}),
+            input=stdin,
+            capture_output=True,
+            timeout=300,
+            **more,
+        )
+        out, err = os.fsdecode(done.stdout), os.fsdecode(done.stderr)
+        assert code is None or done.returncode == code, f"{args} exited {done.returncode}\n{out}{err}"
+        assert "Traceback" not in err, err
+        return SimpleNamespace(code=done.returncode, out=out, err=err, text=out + err)
+
+    def git(self, *args, **options):
+        return self.run("git", *args, **options).text.strip()
+
+    def hashman(self, *args, **options):
+        return self.run(HASHMAN, *args, **options)
+
+    def refused(self, *args, **options):
+        """The message of a refusal, which must be a cause and a remedy, and change no file."""
+        before = self.files()
+        done = self.hashman(*args, code=2, **options)
+        assert len(done.err.splitlines()) == 2, done.err
+        assert self.files() == before
+        return done.err
+
+    def report(self, *args, **options):
+        done = self.hashman("check", "--format", "json", *args, code=None, **options)
+        assert done.code in (0, 1), done.text
+        report = json.loads(done.out)
+        assert report["ok"] == (done.code == 0)
+        return report
+
+    def findings(self, *args, **options):
+        found = self.report(*args, **options)["findings"]
+        return {each["path"]: "inherited" if each["inherited"] else each["kind"] for each in found}
+
+    def read(self, name):
+        return (self.path / name).read_bytes()
+
+    def write(self, name, data):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data if isinstance(data, bytes) else data.encode())
+
+    def append(self, name, text="# edited\n"):
+        self.write(name, self.read(name) + text.encode())
+
+    def replace(self, name, old, new):
+        assert old.encode() in self.read(name)
+        self.write(name, self.read(name).replace(old.encode(), new.encode()))
+
+    def remove(self, name):
+        path = self.path / name
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+
+    def link(self, name, target):
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.path / name).symlink_to(target)
+
+    def files(self, with_git=False):
+        paths = (path for path in self.path.rglob("*") if with_git or ".git" not in path.parts)
+        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in paths if path.is_file()}
+
+    def recorded(self):
+        return json.loads(self.read(HASHES))
+
+    def commit(self, message="change", update=False):
+        """Commit everything, past any hook."""
+        if update:
+            self.hashman("update")
+        self.git("add", "-A")
+        self.git("commit", "-q", "--no-verify", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def branch(self, name, start="HEAD"):
+        self.git("checkout", "-q", "-b", name, start)
+
+    def switch(self, name):
+        self.git("checkout", "-q", name)
+
+    def clone(self, name, *options):
+        self.git("clone", "-q", *options, self.path.as_uri(), self.path.parent / name)
+        return Repo(self.path.parent / name)
+
+    def hook(self, command="check", stage="pre-commit", program=HASHMAN):
+        self.write(f".git/hooks/{stage}", f'#!/bin/sh\nexec {program} hook {command} "$@"\n')
+        (self.path / ".git/hooks" / stage).chmod(0o755)
+
+    def managed_hooks(self, *ids, manager="pre-commit", before=(), args=()):
+        """Install the published hook definitions, run by the hashman under test."""
+        published = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+        hooks = [each | {"language": "system", "args": list(args)} for each in published if each["id"] in ids]
+        config = {
+            "default_install_hook_types": ["pre-commit", "pre-merge-commit", "pre-push"],
+            "repos": [{"repo": "local", "hooks": [*before, *hooks]}],
+        }
+        self.write(".pre-commit-config.yaml", json.dumps(config))
+        self.commit("Add hooks")
+        self.run(manager, "install")
+
+    def paste(self, text, anywhere=False):
+        """Run the advice in a message. `anywhere`: in another folder, with hashman off the PATH."""
+        command = re.search(r"^ *(?:Record them|Stage the hashes): +(.*)$", text, re.MULTILINE)
+        assert command, text
+        path = os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])
+        self.run("sh", "-c", command[1], **({"cwd": "/", "env": {"PATH": path}} if anywhere else {}))
+        return command[1]
+
+
+def make_repo(path, *init):
+    shutil.copytree(ROOT / "fixtures", path)
+    made = Repo(path)
+    made.git("init", "-q", *init)
+    made.write("README.md", "A project.\n")
+    made.commit("Add the configs")
+    return made
