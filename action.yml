@@ -1,0 +1,38 @@
+name: hashman
+description: Fail a pull request or push that makes the config hashes stale.
+inputs:
+  directory:
+    description: Where to look for the project, as with -C.
+    default: .
+  configs:
+    description: The folder of the architectures, as with --configs.
+    default: ""
+  hashes:
+    description: The hashes file, as with --hashes.
+    default: ""
+  archs:
+    description: Which folders are architectures, as with --archs.
+    default: ""
+  base:
+    description: >-
+      The commit to inherit drift from. By default, the target of a pull request or merge group,
+      and none for any other event.
+    default: ""
+  diff-summary:
+    description: Set to true to add what changed in the configs to the step summary.
+    default: "false"
+runs:
+  using: composite
+  steps:
+    - name: hashman check
+      shell: bash
+      # Through the environment, so that no input is ever read as shell code.
+      env:
+        HASHMAN_DIRECTORY: ${{ inputs.directory }}
+        HASHMAN_CONFIGS: ${{ inputs.configs }}
+        HASHMAN_HASHES: ${{ inputs.hashes }}
+        HASHMAN_ARCHS: ${{ inputs.archs }}
+        HASHMAN_BASE: ${{ inputs.base }}
+        HASHMAN_DIFF_SUMMARY: ${{ inputs.diff-summary }}
+        HASHMAN_GROUP_BASE: ${{ github.event.merge_group.base_sha }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

@@ -1,0 +1,191 @@
+"""`check --base` and the push hook, on the same histories."""
+
+import pytest
+from support import COMPUTE, HASHES, MEMORY, OTHER, SETTINGS
+
+
+@pytest.fixture(params=["plain", "pre-commit", "prek"])
+def work(repo, request):
+    """A clone with the push hook, whose remote's main is stale in OTHER."""
+    repo.append(OTHER)
+    repo.commit("Go stale")
+    clone = repo.clone("remote.git", "--bare").clone("work")
+    if request.param == "plain":
+        clone.hook("push", "pre-push")
+    else:
+        clone.managed_hooks("hashman-push", manager=request.param)
+        clone.git("push", "--no-verify")
+    return clone
+
+
+def record(repo, name, text="# edited\n"):
+    repo.append(name, text)
+    repo.hashman("update", name)
+    return repo.commit()
+
+
+def verdict(repo, passes, base="origin/main", *push):
+    repo.hashman("check", "--base", base, code=0 if passes else 1)
+    text = repo.git("push", *push, "origin", "HEAD", code=0 if passes else 1)
+    assert passes or "is out of date" in text
+    return text
+
+
+def test_a_review_commit_and_its_squash_fail(repo):
+    repo.branch("topic")
+    record(repo, COMPUTE)
+    repo.hashman("check", "--base", "main")
+    repo.append(COMPUTE, "# from review\n")
+    repo.commit()
+    assert f"::error file={COMPUTE}," in repo.hashman("check", "--base", "main", "--format", "github", code=1).out
+    repo.branch("squashed", "main")
+    repo.git("merge", "--squash", "topic")
+    repo.commit()
+    assert repo.findings("--base", "main") == {COMPUTE: "modified"}
+
+
+def test_drift_on_main_is_inherited_but_fails_main_itself(repo):
+    repo.append(OTHER)
+    repo.commit()
+    for source in ([], ["--rev", "main"]):
+        report = repo.report("--base", "main", *source)
+        assert not report["ok"] and "the checked commit itself" in report["warnings"][0]["message"]
+    repo.append("README.md")
+    repo.hashman("check", "--base", "main", code=1)
+    repo.branch("topic")
+    repo.commit()
+    assert repo.findings("--base", "main") == {OTHER: "inherited"}
+    assert "inherited" in repo.hashman("check", "--base", "main").out
+    repo.append(COMPUTE)
+    repo.paste(repo.hashman("check", "--base", "main", code=1).out)
+    assert repo.findings("--base", "main") == {OTHER: "inherited"}
+    repo.append(OTHER)
+    assert repo.findings("--base", "main") == {OTHER: "modified"}
+
+
+def test_a_shallow_clone_inherits_nothing(repo):
+    repo.append(OTHER)
+    repo.commit()
+    repo.branch("topic")
+    repo.commit()
+    clone = repo.clone("shallow", "--depth=1", "--no-single-branch")
+    assert "git fetch --unshallow" in clone.hashman("check", "--base", "origin/main", code=1).out
+    clone.git("fetch", "--unshallow")
+    clone.hashman("check", "--base", "origin/main")
+    assert 'no commit "origin/nope"' in clone.refused("check", "--base", "origin/nope")
+
+
+def test_a_base_that_cannot_be_checked_gives_nothing(repo):
+    good = repo.read(HASHES)
+    repo.append(OTHER)
+    repo.write(HASHES, "broken")
+    repo.commit()
+    repo.write(HASHES, good)
+    repo.commit()
+    assert "cannot be checked" in repo.hashman("check", "--base", "HEAD~1", code=1).out
+
+
+def test_the_base_is_checked_with_its_own_settings(repo):
+    repo.write("configs/gfx200/a.yml", "a: 1\n")
+    repo.commit()
+    repo.write("hashman.toml", SETTINGS + 'files = ["*.yaml", "*.yml"]\n')
+    repo.commit()
+    assert repo.findings("--base", "HEAD~1") == {"configs/gfx200/a.yml": "added"}
+
+
+def test_cherry_picks_onto_a_release_branch(work):
+    work.git("push", "origin", "main:refs/heads/release")
+    whole = record(work, COMPUTE)
+    work.append(MEMORY)
+    config_alone = work.commit()
+    work.hashman("update", MEMORY)
+    its_hashes = work.commit()
+    verdict(work, True)
+    work.switch("release")
+    work.git("cherry-pick", whole)
+    verdict(work, True, "origin/release")
+    work.git("cherry-pick", config_alone)
+    text = verdict(work, False, "origin/release")
+    assert "First switch to the branch that has" in text
+    work.git("cherry-pick", its_hashes)
+    verdict(work, True, "origin/release")
+
+
+def test_a_backport_inherits_the_release_branchs_own_drift(work):
+    work.branch("release")
+    work.append(MEMORY)
+    work.commit()
+    work.git("push", "--no-verify", "origin", "release")
+    work.switch("main")
+    fix = record(work, "configs/gfx100/summary.yaml")
+    work.branch("backport", "release")
+    work.git("cherry-pick", fix)
+    verdict(work, True, "origin/release")
+
+
+def test_a_long_lived_branch_that_merges_main(work):
+    work.branch("long")
+    for turn in range(2):
+        record(work, COMPUTE, f"# {turn}\n")
+        work.switch("main")
+        work.append(OTHER, f"# {turn}\n")
+        work.commit()
+        work.git("push", "--no-verify")
+        work.switch("long")
+        work.git("merge", "main")
+        verdict(work, True)
+    work.append(COMPUTE)
+    work.commit()
+    verdict(work, False)
+
+
+def test_a_rebased_branch(work):
+    work.branch("topic")
+    record(work, COMPUTE)
+    verdict(work, True)
+    work.switch("main")
+    work.replace(COMPUTE, "title: Compute", "title: Shaders")
+    work.append(OTHER)
+    work.commit()
+    work.git("push", "--no-verify")
+    work.git("rebase", "main", "topic")
+    work.paste(verdict(work, False, "origin/main", "--force"), anywhere=True)
+    work.git("commit", "-m", "Record")
+    verdict(work, True, "origin/main", "--force")
+
+
+def test_pushes_with_nothing_to_judge(work):
+    work.git("push", "origin", "main:refs/heads/copy")
+    work.git("tag", "-a", "-m", "one", "v1")
+    work.git("push", "origin", "v1")
+    work.git("push", "origin", ":copy")
+    work.git("checkout", "--orphan", "gh-pages")
+    work.git("rm", "-rf", "configs", HASHES)
+    work.commit()
+    work.git("push", "origin", "gh-pages")
+
+
+def test_the_pushed_commit_is_judged_not_the_checkout(work):
+    work.branch("topic")
+    work.append(COMPUTE)
+    work.commit()
+    work.git("tag", "-a", "-m", "two", "v2")
+    work.switch("main")
+    for ref in ("topic", "v2"):
+        assert COMPUTE in work.git("push", "origin", ref, code=1)
+
+
+def test_a_push_that_deletes_only_the_hashes_file(work):
+    work.remove(HASHES)
+    work.commit()
+    assert "has no hashes file" in work.git("push", code=1)
+
+
+def test_a_first_push_of_a_stale_root_commit(repo):
+    repo.append(COMPUTE)
+    repo.managed_hooks("hashman-push")
+    repo.git("checkout", "--orphan", "root")
+    repo.commit()
+    repo.git("init", "--bare", "../remote.git")
+    repo.git("remote", "add", "origin", "../remote.git")
+    assert COMPUTE in repo.git("push", "origin", "root", code=1)
