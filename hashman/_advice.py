@@ -9,7 +9,7 @@ from hashman._paths import escapes
 from hashman._snapshot import Snapshot, differing
 from hashman._sources.stored import Commit
 from hashman._staging import git_add
-from hashman._text import quote
+from hashman._text import quote, some
 
 _FLAGS = {"tracked": ["--tracked"], "staged": ["--staged"]}
 _MOST_PATHS = 200  # beyond this a shell may refuse the line, so architectures are named instead
@@ -17,15 +17,25 @@ _MOST_PATHS = 200  # beyond this a shell may refuse the line, so architectures a
 Advice = list[tuple[str, str]]  # a label and a command, or a sentence and ""
 
 
-def _only_unstaged(now: Snapshot, result: CheckResult) -> bool:
-    """Whether staging the hashes file as it is on disk would mend the failure."""
+def _unstaged(now: Snapshot) -> tuple[set[str], set[str]]:
+    """The paths whose entries on disk are not the checked ones, and those of them that would be stale."""
     try:
         disk = _manifest.parse(now.disk_bytes() or b"")
     except ContentError:
-        return False
+        return set(), set()
     changed = differing(disk.entries, now.manifest.entries)
-    failing = {finding.path for finding in result.findings if not finding.inherited}
-    return failing <= set(map(now.path, changed)) and not now.findings(changed, against=disk)
+    return set(map(now.path, changed)), set(map(now.path, now.findings(changed, against=disk)))
+
+
+def name_in_commit(now: Snapshot, failing: set[str]) -> Advice:
+    """What `git commit PATH` needs besides: it takes only the files named, and each of them whole."""
+    show = now.where.show
+    advice = [(f"Then name {quote(show(now.project.hashes))} in the commit too, and every file above.", "")]
+    if others := sorted(_unstaged(now)[1] - failing):
+        advice.append(
+            (f"It also records changes to {some(list(map(show, others)))}: name those as well.", "")
+        )
+    return advice
 
 
 def advise(now: Snapshot, result: CheckResult, commit: str = "") -> Advice:
@@ -53,15 +63,16 @@ def advise(now: Snapshot, result: CheckResult, commit: str = "") -> Advice:
         if len(names) > _MOST_PATHS:
             names = sorted({where.argument(now.rules.prefix + finding.arch) for finding in failing})
     update = where.command("update", *flags, *names)
+    paths = {finding.path for finding in failing}
+    changed, wrong = _unstaged(now) if source.name == "staged" else (set(), set())
     if not where.repo or escapes(hashes):
         advice.append(("Record them:", update))
-    elif source.name == "staged" and _only_unstaged(now, result):
+    elif paths <= changed and not wrong:
         advice.append(("Stage the hashes:", git_add(where, hashes)))
     else:
         advice.append(("Record them:", f"{update} && {git_add(where, hashes)}"))
     if commit == "paths":
-        shown = quote(where.show(hashes))
-        advice.append((f"Then name {shown} in the commit too, as well as every file above.", ""))
+        advice += name_in_commit(now, paths)
     if where.repo:
         advice.append(("See what changed:", where.command("explain", *look)))
     return advice

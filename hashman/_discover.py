@@ -13,7 +13,7 @@ from hashman._paths import escapes, join, within
 from hashman._patterns import matcher
 from hashman._settings import HASHES_NAME
 from hashman._sources.base import FILE, Source
-from hashman._sources.disk import read_file
+from hashman._sources.disk import Disk, read_file
 from hashman._sources.links import resolve
 from hashman._sources.stored import Commit, Index
 from hashman._text import some
@@ -138,6 +138,8 @@ def find_configs(where: Where, source: Source, hashes: str, archs: tuple[str, ..
     found = _search(source, fragment, pick, where.start if within(hashes, where.start) else "")
     if len(found) == 1:
         return found[0]
+    if not found and isinstance(source, Disk) and source.skipped:
+        raise source.skipped[0]
     shown, folders = where.show(hashes), some([where.show(folder) for folder in found])
     if trouble:
         rebuild = where.command("update", "--force", "--configs", "DIR")

@@ -110,6 +110,21 @@ def _recorded(now: Snapshot, key: Key, digest: str, origin: Origin, old: Key) ->
     return agreed, False
 
 
+def _pairs(now: Snapshot, olds: dict[Key, Version | None], unknown: set[Key]) -> dict[str, FileDiff]:
+    """The versions to compare, under the path of each finding. A rename is under two."""
+    sides: dict[str, tuple[dict[str, Version], dict[str, Version]]] = {}
+    paths = {}
+    for key, old in olds.items():
+        before, after = sides.setdefault(key[0], ({}, {}))
+        if old:
+            before[old.name], paths[old] = old, now.path(key)
+        if key in now.files and key not in unknown:
+            new = version(now, key)
+            after[new.name], paths[new] = new, new.path
+    files = Trees().compare([each for pair in sides.values() for each in pair_up(*pair)])
+    return {paths[side]: file for file in files for side in (file.old, file.new) if side}
+
+
 def explain(now: Snapshot, names: Sequence[str] = ()) -> list[Explanation]:
     findings = now.findings(select(now, now.manifest.entries, names) if names else None)
     if not findings:
@@ -117,26 +132,22 @@ def explain(now: Snapshot, names: Sequence[str] = ()) -> list[Explanation]:
     if not (repo := now.where.repo):
         return [Explanation(Origin("no-git"), "", False, list(findings.values()), [])]
     head = now.source.commit if isinstance(now.source, Commit) else _history.find_commit(repo, "HEAD")
-    traced = _trace(now, head, set(findings))
-    stories: dict[tuple[Origin, bool], dict[Key, Version | None]] = {}
+    olds: dict[Key, Version | None] = dict.fromkeys(findings)
+    lost, traced = set(), _trace(now, head, set(findings))
     for key, finding in findings.items():
-        origin, old_key = traced[key]
-        old, exact = (
-            _recorded(now, key, finding.recorded, origin, old_key) if finding.recorded else (None, True)
-        )
-        origin = replace(origin, agreed=origin.agreed if old and not exact else "")
-        stories.setdefault((origin, not exact), {})[key] = old
-    explanations, trees = [], Trees()
-    for (origin, lost), olds in stories.items():
-        sides: dict[str, tuple[dict[str, Version], dict[str, Version]]] = {}
-        for key, old in olds.items():
-            before, after = sides.setdefault(key[0], ({}, {}))
-            if old:
-                before[old.name] = old
-            if key in now.files and (old or not lost):
-                new = version(now, key)
-                after[new.name] = new
-        files = trees.compare([each for pair in sides.values() for each in pair_up(*pair)])
-        description = _history.describe(repo, origin.commit) if origin.commit else ""
-        explanations.append(Explanation(origin, description, lost, [findings[key] for key in olds], files))
-    return explanations
+        if finding.recorded:
+            olds[key], exact = _recorded(now, key, finding.recorded, *traced[key])
+            lost |= set() if exact else {key}
+    pairs = _pairs(now, olds, {key for key in lost if not olds[key]})
+    stories: dict[tuple[Origin, bool], Explanation] = {}
+    for key, finding in findings.items():
+        origin = traced[key][0]
+        origin = replace(origin, agreed=origin.agreed if key in lost and olds[key] else "")
+        if (origin, key in lost) not in stories:
+            description = _history.describe(repo, origin.commit) if origin.commit else ""
+            stories[origin, key in lost] = Explanation(origin, description, key in lost, [], [])
+        story, file = stories[origin, key in lost], pairs.get(finding.path)
+        story.findings.append(finding)
+        if file and (olds[key] or not file.old):  # a rename is told with the file that was recorded
+            story.files.append(file)
+    return list(stories.values())

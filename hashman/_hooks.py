@@ -67,13 +67,17 @@ def update(where: Where, validate: bool = True) -> int:
         return _conclude(where, kind) if on_disk else 0
 
     from hashman import _update
+    from hashman._advice import name_in_commit
     from hashman._report import text
     from hashman._staging import git_add
 
     failing = {finding.path for finding in result.findings if not finding.inherited}
     keys = {key for key in {*now.files, *now.manifest.entries} if now.path(key) in failing}
     recorded = _update.update(now, only=keys, validate=validate)
-    _console.write(text.recorded(now, recorded, git_add(where, result.hashes), kind))
+    advice = [("Stage the hashes:", git_add(where, result.hashes))]
+    if kind == "paths":
+        advice += name_in_commit(now, failing)
+    _console.write(text.recorded(now, recorded, advice))
     return 1
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from hashman._errors import ContentError
@@ -90,22 +90,26 @@ def _walk(where: Where, source: Source, rules: Rules, scan: Scan) -> Iterator[tu
             yield arch, name, real, kind
 
 
-def _nothing_covered(where: Where, source: Source, project: Project, archs: set[str]) -> tuple[str, str]:
-    folder = where.show(project.configs)
+def _unmatched(
+    where: Where, source: Source, project: Project, archs: set[str], keys: Collection[Key]
+) -> Iterator[tuple[str, str, str]]:
+    """(setting, cause, remedy) for each that covers nothing, and so is most likely mistyped."""
+    folder, none = where.show(project.configs), "no architecture found"
     if not source.holds(project.configs):
-        key, trouble = "configs", f"{folder} is missing, or holds no file that git would store"
         remedy = "Correct the path. Files that git ignores count only with --no-git."
         if source.name in ("staged", "tracked"):
             remedy = "Correct the path, or `git add` the configs."
-    elif not archs:
-        key, trouble = "archs", f'no folder in {folder} matches "{some(project.archs)}"'
-        remedy = 'Name the folders with `archs` in the settings or with --archs; "*" takes them all.'
-    else:
-        key, trouble = "files", f'no file in {some(sorted(archs))} matches "{some(project.files)}"'
+        yield "configs", f"{none}: {folder} is missing, or holds no file that git would store", remedy
+    for pattern in project.archs:
+        if not any(map(matcher([pattern]), archs)):
+            remedy = 'Name the folders with `archs` in the settings or with --archs; "*" takes them all.'
+            yield "archs", f'{none}: no folder in {folder} matches "{pattern}"', remedy
+    deltas = sum(name == DELTA for _, name in keys)
+    if deltas == len(keys):
         remedy = 'Name the configs with `files` in the settings, such as ["*.yml", "*.yaml"] or "**/*.yaml".'
-    default = f"{where.show(project.settings)}: {key} (not set)" if project.settings else ""
-    origin = project.origins.get(key, default)
-    return f"{origin + ': ' if origin else ''}no architecture found: {trouble}", remedy
+        yield "files", f'{none}: no file in {some(sorted(archs))} matches "{some(project.files)}"', remedy
+    if not deltas and project.delta not in ("", Project.delta):
+        yield "delta", f'"{project.delta}" matches no file', 'Correct it, or turn deltas off with "".'
 
 
 def scan(where: Where, source: Source, rules: Rules) -> Scan:
@@ -136,8 +140,10 @@ def scan(where: Where, source: Source, rules: Rules) -> Scan:
             found[arch, name] = (path, real)  # so that a change to this one shows too
         elif kind == FILE:
             found[arch, entry] = (path, real)
-    if not result.problems and all(name == DELTA for _, name in found):
-        result.problems.append(_nothing_covered(where, source, project, archs))
+    for key, cause, remedy in _unmatched(where, source, project, archs, found):
+        default = f"{where.show(project.settings)}: {key} (not set)" if project.settings else ""
+        origin = project.origins.get(key, default)
+        result.problems.append((f"{origin}: {cause}" if origin else cause, remedy))
     source.settle([real for _, real in found.values()])
     result.files = {key: (path, real, source.oid(real)) for key, (path, real) in found.items()}
     return result

@@ -22,6 +22,7 @@ def _isolated(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("GIT_", "GITHEAD_", "GITHUB_", "PRE_COMMIT", "PREK_", "NO_COLOR")):
                 patch.delenv(name)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or every run compiles hashman anew
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "git" / "config"))
         patch.setenv("PRE_COMMIT_HOME", str(home / "pre-commit"))

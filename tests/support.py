@@ -158,3 +158,13 @@ def make_repo(path, *init):
     made.write("README.md", "A project.\n")
     made.commit("Add the configs")
     return made
+
+
+def commands():
+    """Every command, as the words that name it and click's object."""
+    from hashman._cli import main
+
+    found = [((), main)]
+    for words, command in found:
+        found += [((*words, name), each) for name, each in getattr(command, "commands", {}).items()]
+    return found

@@ -68,7 +68,9 @@ def test_text_report(repo):
 
 
 @pytest.mark.parametrize(
-    "flags", [*SOURCES, ["-C", "configs"], ["--configs", "configs", "--hashes", HASHES, "--archs", "g*"]], ids=str
+    "flags",
+    [*SOURCES, ["-C", "configs"], ["--configs", "configs", "--hashes", HASHES, "--archs", "g*"]],
+    ids=str,
 )
 def test_advice_mends_the_failure(repo, flags):
     repo.append(COMPUTE)

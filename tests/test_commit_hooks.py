@@ -95,6 +95,17 @@ def test_commit_path(repo, manager):
     repo.hashman("check", "--rev", "HEAD")
 
 
+def test_commit_path_with_other_entries_on_disk(repo):
+    repo.hook()
+    repo.append(MEMORY)
+    repo.hashman("update")
+    repo.append(COMPUTE)
+    text = commit(repo, COMPUTE, code=1)
+    assert f"changes to {MEMORY}: name those as well" in text
+    repo.paste(text, anywhere=True)
+    commit(repo, COMPUTE, HASHES, MEMORY)
+
+
 def test_a_first_commit(repo):
     repo.remove(".git")
     repo.git("init")

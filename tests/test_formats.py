@@ -78,14 +78,21 @@ def test_names_stay_text_in_every_format(mixed, tmp_path):
         assert text.replace("\n", "").isprintable() and "##[" not in text and "##vso[" not in text
         commands = [line for line in text.splitlines() if line.lstrip().startswith("::")]
         assert len(commands) == (len(paths) + 2 if form == "github" else 0)
-        assert all(re.match(r"::(error|notice) file=[^,:]+,line=1,title=hashman::", each) for each in commands)
+        assert all(
+            re.match(r"::(error|notice) file=[^,:]+,line=1,title=hashman::", each) for each in commands
+        )
     assert len(ElementTree.fromstring(check(mixed, "junit").out)[0]) == len(paths) + 2
     html = MarkdownIt("commonmark").enable("table").render(summary.read_text())
     assert "<b>" not in html
-    assert len(re.findall("<td><code>configs/[^<]*yaml</code></td>\n<td>(?:added|modified)", html)) == len(paths) + 2
+    assert (
+        len(re.findall("<td><code>configs/[^<]*yaml</code></td>\n<td>(?:added|modified)", html))
+        == len(paths) + 2
+    )
 
 
-@pytest.mark.parametrize("locale", [{}, {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}], ids=len)
+@pytest.mark.parametrize(
+    "locale", [{}, {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}], ids=len
+)
 def test_names_stay_text_in_pasted_advice(mixed, locale):
     for name in NASTY:
         mixed.write(f"configs/gfx200/{name}", "a: 1\n")

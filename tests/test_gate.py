@@ -37,7 +37,10 @@ def test_a_review_commit_and_its_squash_fail(repo):
     repo.hashman("check", "--base", "main")
     repo.append(COMPUTE, "# from review\n")
     repo.commit()
-    assert f"::error file={COMPUTE}," in repo.hashman("check", "--base", "main", "--format", "github", code=1).out
+    assert (
+        f"::error file={COMPUTE},"
+        in repo.hashman("check", "--base", "main", "--format", "github", code=1).out
+    )
     repo.branch("squashed", "main")
     repo.git("merge", "--squash", "topic")
     repo.commit()

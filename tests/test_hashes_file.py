@@ -39,7 +39,9 @@ SAVED = {
     "tabs": lambda text: text.replace("  ", "\t"),
     "one line": lambda text: json.dumps(json.loads(text)),
     "reversed": lambda text: json.dumps(json.loads(text, object_pairs_hook=lambda pairs: dict(pairs[::-1]))),
-    "upper case": lambda text: '"'.join(each.upper() if len(each) == 32 else each for each in text.split('"')),
+    "upper case": lambda text: '"'.join(
+        each.upper() if len(each) == 32 else each for each in text.split('"')
+    ),
 }
 
 
@@ -134,7 +136,9 @@ def test_sha256_and_back(repo):
 
 def test_md5_works_under_fips(repo, tmp_path):
     config = tmp_path / "openssl.cnf"
-    config.write_text("openssl_conf = init\n[init]\nalg_section = algs\n[algs]\ndefault_properties = fips=yes\n")
+    config.write_text(
+        "openssl_conf = init\n[init]\nalg_section = algs\n[algs]\ndefault_properties = fips=yes\n"
+    )
     env = {"OPENSSL_CONF": str(config)}
     probe = "import hashlib\ntry: hashlib.md5()\nexcept ValueError: exit(1)"
     if not repo.run("python", "-c", probe, code=None, env=env).code:

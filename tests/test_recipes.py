@@ -12,13 +12,20 @@ ACTION = (ROOT / "action.yml").read_text()
 
 @pytest.mark.parametrize(
     ("schema", "text"),
-    [("github-workflows", GITHUB), ("gitlab-ci", GITLAB), ("azure-pipelines", AZURE), ("github-actions", ACTION)],
+    [
+        ("github-workflows", GITHUB),
+        ("gitlab-ci", GITLAB),
+        ("azure-pipelines", AZURE),
+        ("github-actions", ACTION),
+    ],
     ids=lambda value: value[:16],
 )
 def test_schema(empty, schema, text):
     empty.write("recipe.yml", text)
     flags = {"gitlab-ci": ["--data-transform", schema], "azure-pipelines": ["--regex-variant", "nonunicode"]}
-    empty.run("check-jsonschema", "--builtin-schema", f"vendor.{schema}", *flags.get(schema, []), "recipe.yml")
+    empty.run(
+        "check-jsonschema", "--builtin-schema", f"vendor.{schema}", *flags.get(schema, []), "recipe.yml"
+    )
 
 
 @pytest.fixture
@@ -61,7 +68,9 @@ def action(forge, source, runner_temp, tmp_path):
 
     def run(event, ref, code, depth=2, sha=None, group_base="", **inputs):
         job = checkout(forge, ref, depth)
-        values = {f"inputs.{name}": inputs.get(name, own["default"]) for name, own in definition["inputs"].items()}
+        values = {
+            f"inputs.{name}": inputs.get(name, own["default"]) for name, own in definition["inputs"].items()
+        }
         values["github.event.merge_group.base_sha"] = group_base
         env = {name: values[text.strip("${ }")] for name, text in step["env"].items()} | {
             "GITHUB_ACTION_PATH": str(source.path),

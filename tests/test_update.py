@@ -20,7 +20,8 @@ def test_leaves_a_right_file_untouched(repo):
 
 
 @pytest.mark.parametrize(
-    ("name", "left"), [("gfx200", {OTHER}), (COMPUTE, {MEMORY, OTHER}), ("configs/gfx300/", {COMPUTE, MEMORY})]
+    ("name", "left"),
+    [("gfx200", {OTHER}), (COMPUTE, {MEMORY, OTHER}), ("configs/gfx300/", {COMPUTE, MEMORY})],
 )
 def test_only_the_entries_named(repo, name, left):
     repo.append(COMPUTE)

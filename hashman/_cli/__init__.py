@@ -81,6 +81,10 @@ def run(args: list[str]) -> int:
         _progress.watcher = progress.watch
     try:
         code = command.main(args or ["--help"], "hashman", standalone_mode=False, **_HELP)
+    except SystemExit as error:
+        if args and error.code == 1:  # click's help met a closed pipe; our commands return their codes
+            return 0
+        raise
     except click.Abort as error:
         raise KeyboardInterrupt from error
     except click.ClickException as error:  # click would exit 1 for some, which here means drift

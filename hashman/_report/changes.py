@@ -118,7 +118,7 @@ def _blocks(changes: list[Found]) -> dict[Place, list[Edit]]:
 def short(files: list[FileDiff]) -> list[str]:
     notes: dict[tuple[str, str], list[str]] = {}
     found = []
-    for file in files:
+    for file in sorted(files, key=lambda each: (each.file.name, each.file.arch)):
         if note := _file_note(file):
             notes.setdefault((file.file.name, note), []).append(file.file.arch)
         # A new or removed file is its name, like a subtree.

@@ -112,9 +112,6 @@ def update(now: Snapshot, result: UpdateResult, dry_run: bool = False, algorithm
     return document(lines)
 
 
-def recorded(now: Snapshot, result: UpdateResult, add: str, commit: str) -> str:
+def recorded(now: Snapshot, result: UpdateResult, advice: Sequence[tuple[str, str]]) -> str:
     """What `hook update` wrote, and what is left for the user to do."""
-    advice = [("Stage the hashes:", add)]
-    if commit == "paths":
-        advice.append((f"Then name {now.where.show(result.hashes)} in the commit too.", ""))
     return update(now, result) + document(["", *advice_lines(now, advice)])

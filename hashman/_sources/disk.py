@@ -28,6 +28,7 @@ class Disk(Source):
     def __init__(self, root: str, bounded: bool) -> None:
         super().__init__(root)
         self.bounded = bounded
+        self.skipped: list[OSError] = []  # why searches could not look into some folders
 
     def _walk(self, top: str, strict: bool) -> dict[str, Entry]:
         found: dict[str, Entry] = {}
@@ -36,9 +37,10 @@ class Disk(Source):
             folder = folders.pop()
             try:
                 children = list(os.scandir(os.path.join(self.root, folder)))
-            except OSError:
+            except OSError as error:
                 if strict:
                     raise
+                self.skipped.append(error)
                 continue
             for child in children:
                 path = f"{folder}/{child.name}" if folder else child.name
