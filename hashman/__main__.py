@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 __all__: list[str] = []
@@ -10,11 +11,15 @@ __all__: list[str] = []
 def _run(args: list[str]) -> int:
     # A hook runs on every commit, and importing click would be much of its time.
     if args in (["hook", "check"], ["hook", "update"], ["hook", "push"]):
+        import gc
+
+        gc.disable()  # it would find nothing in so short a run, and takes a good part of it
         from hashman import _hooks
         from hashman._where import stand
 
         with stand(reader="hook") as where:
-            return {"check": _hooks.check, "update": _hooks.update, "push": _hooks.push}[args[1]](where)
+            code = {"check": _hooks.check, "update": _hooks.update, "push": _hooks.push}[args[1]](where)
+        os._exit(code)  # all is flushed and cleaned up, and Python's own teardown is a tenth of the run
 
     from hashman._cli import run
 

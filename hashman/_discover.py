@@ -108,14 +108,19 @@ def _holders(keys: set[Key]) -> Pick:
     weights = Counter(arch for arch, _ in keys)
 
     def pick(paths: list[str]) -> list[str]:
-        votes: dict[str, int] = {}
+        votes: Counter[str] = Counter()
+        listing: dict[str, list[str]] = {}
         for path in paths:
-            parts = path.split("/")
-            for at, part in enumerate(parts):
-                if part in weights:
-                    folder, name = "/".join(parts[:at]), "/".join(parts[at + 1 :])
-                    # A path that ends at an architecture's name is a link to one.
-                    votes[folder] = votes.get(folder, 0) + ((part, name) in keys if name else weights[part])
+            folder, _, name = path.rpartition("/")
+            listing.setdefault(folder, []).append(name)
+            if name in weights:  # a link to an architecture
+                votes[folder] += weights[name]
+        for folder, names in listing.items():
+            parts = folder.split("/")
+            for at, arch in enumerate(parts):
+                if arch in weights:
+                    inside = "".join(part + "/" for part in parts[at + 1 :])
+                    votes["/".join(parts[:at])] += sum((arch, inside + name) in keys for name in names)
         return [folder for folder, held in votes.items() if held * 2 > len(keys)]
 
     return pick

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import repeat
 
 from hashman._digests import LENGTHS
 from hashman._errors import ContentError
@@ -87,10 +89,18 @@ def _object(holder: object, key: str, where: str) -> dict[str, Any]:
     return value
 
 
+def _stays_inside(path: str) -> bool:
+    padded = f"/{path}/"
+    return not ("//" in padded or "/./" in padded or "/../" in padded or "\0" in padded)
+
+
 def _names(names: list[str], where: str, nested: bool) -> list[str]:
+    # Here and for digests, all are tried at once, and one by one only to name the culprit.
+    joined = "/".join(names)
+    if nested and joined.isascii() and _stays_inside(joined):
+        return names
     for name in names:
-        parts = name.split("/")
-        if "" in parts or "." in parts or ".." in parts or "\0" in name or (len(parts) > 1 and not nested):
+        if not _stays_inside(name) or ("/" in name and not nested):
             raise ContentError(f'has the name "{name}" in {where}, which is not a path inside that folder')
     try:
         return [native(name) for name in names]
@@ -98,14 +108,26 @@ def _names(names: list[str], where: str, nested: bool) -> list[str]:
         raise ContentError(f"has a name in {where} that no file can have") from error
 
 
-def _check_digests(entries: dict[Key, str], algorithm: str) -> None:
+def _are_digests(values: Collection[Any], length: int) -> bool:
+    return (
+        set(map(type, values)) <= {str}
+        and set(map(len, values)) <= {length}
+        and not "".join(values).encode("ascii", "replace").translate(None, b"0123456789abcdef")
+    )
+
+
+def _digests(entries: dict[Key, Any], algorithm: str, lenient: bool) -> dict[Key, str]:
     length = LENGTHS[algorithm]
+    if _are_digests(entries.values(), length):
+        return entries
+    entries = {key: str(digest).lower() for key, digest in entries.items()}
     for (arch, name), digest in entries.items():
-        if len(digest) != length or digest.strip("0123456789abcdef"):
+        if not lenient and not _are_digests([digest], length):
             raise ContentError(
                 f'has a malformed digest for "{name or "delta_hash"}" in "{arch}": '
                 f"{algorithm} takes {length} hex digits"
             )
+    return entries
 
 
 def _check_depth(level: list[Any]) -> None:
@@ -129,16 +151,14 @@ def parse(data: bytes, lenient: bool = False) -> Manifest:
     unknown: dict[tuple[str, ...], Any] = {(key,): top[key] for key in top.keys() - {"archs", "algorithm"}}
     for arch, record in zip(_names(list(archs), '"archs"', False), archs.values(), strict=True):
         files = _object(record, "files", f'"{arch}"')
-        found = dict(zip(_names(list(files), f'"{arch}"', True), files.values(), strict=True))
+        keys = zip(repeat(arch), _names(list(files), f'"{arch}"', True))
+        entries.update(zip(keys, files.values(), strict=True))
         if record.get("delta_hash") is not None:
-            found[DELTA] = record["delta_hash"]
-        entries |= {(arch, name): str(digest).lower() for name, digest in found.items()}
+            entries[arch, DELTA] = record["delta_hash"]
         unknown |= {(arch, key): record[key] for key in record.keys() - {"files", "delta_hash"}}
-    if not lenient:
-        _check_digests(entries, algorithm)
     _check_depth([unknown])
     return Manifest(
-        entries=entries,
+        entries=_digests(entries, algorithm, lenient),
         unknown=unknown,
         algorithm=algorithm,
         names_algorithm="algorithm" in top,

@@ -37,9 +37,10 @@ class Rules:
         self.is_arch = cache(matcher(project.archs))
         self._is_config = matcher(project.files)
         self._is_delta = matcher(filter(None, [project.delta]))
+        self.entry_name = cache(self._entry_name)  # architectures share most names
         self.prefix = project.configs + "/" if project.configs else ""
 
-    def entry_name(self, name: str) -> str | None:
+    def _entry_name(self, name: str) -> str | None:
         """What the hashes file calls a path within an architecture, if it is covered."""
         return DELTA if self._is_delta(name) else name if self._is_config(name) else None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from bisect import bisect_left
 from collections.abc import Callable
 
 from hashman._digests import blob_hasher, hasher
@@ -24,6 +25,15 @@ def fields(output: bytes) -> list[str]:
 
 def pathspecs(paths: list[str]) -> list[str]:
     return [] if "" in paths else ["--", *paths]
+
+
+def _seek(records: bytes, path: bytes) -> int:
+    """Where the first record starts whose path is not before this one."""
+
+    def path_at(offset: int) -> bytes:
+        return records[records.rfind(b"\0", 0, offset) + 1 : records.find(b"\0", offset)].partition(b"\t")[2]
+
+    return bisect_left(range(len(records)), path, key=path_at)
 
 
 class Stored(Source):
@@ -49,11 +59,8 @@ class Stored(Source):
         if (whole := self._whole) is None:
             output = self.repo.run(*self.command, *pathspecs(paths))
         else:
-            output = b""
-            for needle in (b"\t" + os.fsencode(path) for path in paths):
-                if (first := whole.find(needle)) >= 0:
-                    end = whole.find(b"\0", whole.rfind(needle)) + 1
-                    output += whole[whole.rfind(b"\0", 0, first) + 1 : end]
+            names = map(os.fsencode, paths)  # "0" is the character after "/"
+            output = b"".join(whole[_seek(whole, name) : _seek(whole, name + b"0")] for name in names)
         folders = tuple(path + "/" for path in paths)
         records = (record.partition("\t") for record in fields(output))
         return [record for record in records if record[2].startswith(folders) or record[2] in paths]
