@@ -1,7 +1,7 @@
 import sys
 
 import pytest
-from support import COMPUTE, HASHES
+from support import COMPUTE, HASHES, ROOT
 
 pytestmark = pytest.mark.install
 
@@ -24,10 +24,10 @@ def test_installed_outside_the_checkout(repo, source, tmp_path, how):
     assert (f"rev: {source.git('rev-parse', 'HEAD')}" in repo.run(hashman, "init").out) == (how == "git")
 
 
-def test_the_published_hooks_under_pre_commit(repo, source):
-    hooks = "[{id: hashman-check}, {id: hashman-push}]"
-    rev = source.git("rev-parse", "HEAD")
-    repo.write(".pre-commit-config.yaml", f"repos: [{{repo: '{source.path}', rev: '{rev}', hooks: {hooks}}}]")
+def test_the_readmes_snippet_under_pre_commit(repo, source):
+    snippet = (ROOT / "README.md").read_text().split("```yaml\n")[1].split("```")[0]
+    snippet = snippet.replace("/path/to/hashman", str(source.path))
+    repo.write(".pre-commit-config.yaml", snippet.replace("COMMIT", source.git("rev-parse", "HEAD")))
     repo.commit()
     repo.run("pre-commit", "install")
     repo.append(COMPUTE)
