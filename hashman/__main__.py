@@ -30,16 +30,15 @@ def _main() -> int:
     try:
         import signal
 
-        from hashman._console import write
+        from hashman._console import complain
         from hashman._errors import HashmanError
-        from hashman._text import document
 
         # Unwind on `kill` too, so that no draft or temporary folder stays behind.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             return _run(sys.argv[1:])
         except HashmanError as error:
-            write(document([f"hashman: error: {error.cause}", error.remedy]), err=True)
+            complain(error.cause, error.remedy)
             return 2
     except KeyboardInterrupt:
         return 130

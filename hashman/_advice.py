@@ -8,10 +8,9 @@ from hashman._model import CheckResult
 from hashman._paths import escapes
 from hashman._snapshot import Snapshot, differing
 from hashman._sources.stored import Commit
-from hashman._staging import git_add
+from hashman._staging import commit_kind, git_add, source_flags, update_command
 from hashman._text import quote, some
 
-_FLAGS = {"tracked": ["--tracked"], "staged": ["--staged"]}
 _MOST_PATHS = 200  # beyond this a shell may refuse the line, so architectures are named instead
 
 Advice = list[tuple[str, str]]  # a label and a command, or a sentence and ""
@@ -38,41 +37,49 @@ def name_in_commit(now: Snapshot, failing: set[str]) -> Advice:
     return advice
 
 
-def advise(now: Snapshot, result: CheckResult, commit: str = "") -> Advice:
-    """`commit` is the kind that a hook is running for: "plain", "all" (-a, -i, -p) or "paths"."""
+def _inherits(now: Snapshot, result: CheckResult, failing: set[str]) -> bool:
+    """Whether there is drift besides the failing files. A hook's result has only what the commit changes."""
+    if now.source.name != "staged":
+        return len(failing) < len(result.findings)
+    try:
+        _manifest.parse(now.disk_bytes() or _manifest.render(now.manifest))
+    except ContentError:
+        return False  # that file can only be rebuilt whole
+    return len(failing) < len(now.findings())
+
+
+def advise(now: Snapshot, result: CheckResult) -> Advice:
     where, source, hashes = now.where, now.source, now.project.hashes
-    failing = [finding for finding in result.findings if not finding.inherited]
+    failing = {finding.path for finding in result.findings if not finding.inherited}
     if not failing:
         return []
     advice: Advice = []
-    flags = look = _FLAGS.get(source.name, [])
-    if source.name == "disk" and where.bounded:
-        flags = look = ["--no-git"]
-    elif isinstance(source, Commit):
-        flags, look = ["--staged"], ["--rev", source.label]
+    look = source_flags(where, source.name)
+    if isinstance(source, Commit):
+        look = ["--rev", source.label]
         advice.append((f"First switch to the branch that has {source.label}; afterwards, commit.", ""))
-    elif commit in ("all", "paths"):
-        # The index that the hook saw is gone by the time this is pasted.
-        flags = look = ["--tracked"]
-
-    # Naming the files leaves other people's drift to them. Staging the whole hashes file would
-    # also stage entries that match only unstaged edits, so --staged rewrites them all.
-    names = []
-    if commit in ("all", "paths") or (source.name != "staged" and len(failing) < len(result.findings)):
-        names = [where.argument(finding.path) for finding in failing]
-        if len(names) > _MOST_PATHS:
-            names = sorted({where.argument(now.rules.prefix + finding.arch) for finding in failing})
-    update = where.command("update", *flags, *names)
-    paths = {finding.path for finding in failing}
+    commit = commit_kind(where) if source.name == "staged" else ""
     changed, wrong = _unstaged(now) if source.name == "staged" else (set(), set())
+
+    # Naming the files leaves other people's drift to them. The hashes file is staged whole, so
+    # entries that match only unstaged edits are named too.
+    paths = set()
+    if commit in ("all", "paths"):
+        paths = failing
+    elif _inherits(now, result, failing):
+        paths = failing | wrong
+    if len(paths) > _MOST_PATHS:
+        prefix = now.rules.prefix
+        paths = {prefix + path.removeprefix(prefix).partition("/")[0] for path in paths}
+    update = update_command(where, source.name, *map(where.argument, sorted(paths)))
     if not where.repo or escapes(hashes):
         advice.append(("Record them:", update))
-    elif paths <= changed and not wrong:
+    elif failing <= changed and not wrong:
         advice.append(("Stage the hashes:", git_add(where, hashes)))
     else:
         advice.append(("Record them:", f"{update} && {git_add(where, hashes)}"))
     if commit == "paths":
-        advice += name_in_commit(now, paths)
+        advice += name_in_commit(now, failing)
     if where.repo:
         advice.append(("See what changed:", where.command("explain", *look)))
     return advice

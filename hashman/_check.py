@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from hashman import _history
 from hashman._errors import HashmanError
 from hashman._model import CheckResult, Finding, Key, Notice
-from hashman._paths import escapes
+from hashman._paths import escapes, within
 from hashman._snapshot import Snapshot, differing, only_in
+from hashman._sources.base import Source
 from hashman._sources.stored import Commit, Index
+from hashman._where import Where
 
 
 def _no_base(now: Snapshot, why: str) -> Notice:
@@ -19,7 +22,7 @@ def _no_base(now: Snapshot, why: str) -> Notice:
 def untouched(now: Snapshot, commit: str) -> bool:
     """Whether nothing that a check looks at has changed since a commit."""
     try:
-        return now.at(commit).state == now.state
+        return now.like(commit).state == now.state
     except HashmanError:
         return False
 
@@ -49,6 +52,25 @@ def bases_of(now: Snapshot, ref: str) -> tuple[list[str], list[Notice]]:
     if bases == [head] and (isinstance(now.source, Commit) or untouched(now, head)):
         return [], [_no_base(now, f"the merge base with {ref} is the checked commit itself")]
     return bases, []
+
+
+def orphan(where: Where, source: Source, bases: Sequence[str]) -> Snapshot | None:
+    """A project that a base has in the starting folder, and whose configs outlive its hashes file."""
+    for base in bases:
+        with suppress(HashmanError):
+            project = Snapshot(where, Commit(where.need_repo("a base"), base)).project
+            now = Snapshot(where, source, project)
+            if within(project.hashes, where.start) and now.scan.files and not now.stored_hashes:
+                return now
+    return None
+
+
+def own_project(now: Snapshot, bases: Sequence[str]) -> Snapshot:
+    """Discovery falls back on another folder's project when a change deletes this one's hashes file."""
+    if within(now.project.hashes, now.where.start) or within(now.where.start, now.project.configs):
+        return now
+    lost = orphan(now.where, now.source, bases)
+    return lost if lost and lost.project.configs != now.project.configs else now
 
 
 def _inherit(now: Snapshot, findings: dict[Key, Finding], bases: Sequence[str]) -> list[Notice]:
@@ -96,6 +118,6 @@ def judge(now: Snapshot, bases: Sequence[str] = (), keys: set[Key] | None = None
 
 def check(now: Snapshot, base: str | None = None) -> CheckResult:
     bases, warnings = ([], []) if base is None else bases_of(now, base)
-    result = judge(now, bases)
+    result = judge(own_project(now, bases), bases)
     result.warnings += warnings + warnings_of(now)
     return result

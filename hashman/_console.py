@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 
 from hashman._errors import HashmanError
+from hashman._text import document
 
 _COLOURS = {"added": 32, "removed": 31, "modified": 33, "renamed": 36, "warning:": 33, "error:": 31}
 
@@ -20,6 +21,10 @@ def _paint(text: str) -> str:
 def on_terminal(err: bool = False) -> bool:
     stream = sys.stderr if err else sys.stdout
     return stream is not None and stream.isatty()
+
+
+def complain(cause: str, remedy: str) -> None:
+    write(document([f"hashman: error: {cause}", remedy]), err=True)
 
 
 def write(text: str | bytes, err: bool = False, colour: bool = True) -> None:

@@ -13,10 +13,6 @@ def hasher(algorithm: str, data: bytes = b"") -> hashlib._Hash:
     return new(data, usedforsecurity=False)
 
 
-def algorithm_of(digest: str) -> str:
-    return "md5" if len(digest) == LENGTHS["md5"] else "sha256"
-
-
 def blob_hasher(like: str, size: int) -> hashlib._Hash:
     """A hasher that gives git's id for `size` bytes, in the object format of the id `like`."""
     return hasher("sha1" if len(like) == 40 else "sha256", b"blob %d\0" % size)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from hashman import _manifest
 from hashman._errors import ContentError, HashmanError, NoProjectError
+from hashman._history import find_commit
 from hashman._model import DELTA, Key
 from hashman._paths import escapes, join, within
 from hashman._patterns import matcher
@@ -29,11 +31,13 @@ def _tiers(source: Source, fragment: str, pick: Pick, scope: str) -> Iterator[li
         yield known
         return
     yield [path for path in known if source.present(path)]
+    # A change that deletes the hashes file or most architectures still belongs to the project.
+    head = find_commit(source.repo, "HEAD")
+    committed = pick(Commit(source.repo, head).search(fragment)) if head else []
+    yield [path for path in committed if os.path.lexists(os.path.join(source.root, path))]
     yield pick(source.untracked([scope]))
     yield known
-    # A change that deletes the hashes file or most architectures still belongs to the project.
-    if source.repo.ask("rev-parse", "--quiet", "--verify", "HEAD"):
-        yield pick(Commit(source.repo, "HEAD").search(fragment))
+    yield committed
 
 
 def _search(source: Source, fragment: str, pick: Pick, start: str) -> list[str]:

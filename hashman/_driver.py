@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 import os
 import re
@@ -9,6 +10,7 @@ import shlex
 
 from hashman import _atomic
 from hashman._git import Repo
+from hashman._paths import ancestors
 from hashman._snapshot import Snapshot
 from hashman._where import program
 
@@ -47,15 +49,24 @@ def _write(repo: Repo, lines: list[bytes]) -> None:
             os.remove(path)
 
 
+def _flags(now: Snapshot) -> list[str]:
+    """Flags that find this project from the top, where git runs a driver, by way of a folder that lasts."""
+    where, project = copy.copy(now.where), now.project
+    parts = filter(None, (project.configs, project.hashes, project.settings))
+    holders = {folder for part in parts for folder in ancestors(part)}
+    start = next((folder for folder in ancestors(where.start) if folder in holders), "")
+    where.folder = where.full(start)
+    return where.flags(start)
+
+
 def install(now: Snapshot) -> None:
-    where = now.where
-    repo = where.need_repo("a merge driver")
+    repo = now.where.need_repo("a merge driver")
     lines, start, name = _read(repo, now)
     # Each project of a repository has a driver of its own, which carries that project's flags.
     used = {line.rpartition(b"merge=")[2].strip() for line in lines}
     names = itertools.chain(["hashman"], (f"hashman-{number}" for number in itertools.count(2)))
     name = name or next(each for each in names if each.encode() not in used)
-    command = shlex.join([*program("hook"), "merge-driver", *where.flags(where.start)]).replace("%", "%%")
+    command = shlex.join([*program("hook"), "merge-driver", *_flags(now)]).replace("%", "%%")
     repo.run("config", "--local", f"merge.{name}.name", "hashman: merge config hashes entry by entry")
     repo.run("config", "--local", f"merge.{name}.driver", f"{command} %O %A %B || {_FALLBACK}")
     _write(repo, [*lines, start + name.encode()])

@@ -54,8 +54,10 @@ def merged_parents(repo: Repo) -> list[str]:
     return list(dict.fromkeys(parents))
 
 
-def versions(repo: Repo, revs: Sequence[str], paths: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """(path, blob id) of each version that commits gave these paths, newest first."""
+def versions(
+    repo: Repo, revs: Sequence[str], paths: Sequence[str], mode: str = "100"
+) -> Iterator[tuple[str, str]]:
+    """(path, blob id) of each version that commits gave these paths, newest first. Mode 120 gives links."""
     # Without -m and --full-history, versions that merges made are missed.
     log = ["-c", "log.follow=false", "log", "--raw", "-m", "--full-history", "--root", "--no-renames"]
     output = ["--no-abbrev", "--no-show-signature", "--format=", "-z"]
@@ -63,9 +65,9 @@ def versions(repo: Repo, revs: Sequence[str], paths: Sequence[str]) -> Iterator[
     fields = repo.stream("-c", "log.diffMerges=separate", *log, *output, *revs, "--", *paths)
     for details in fields:
         if details.lstrip().startswith(":"):
-            _, mode, _, oid, _ = details.split()
+            _, new_mode, _, oid, _ = details.split()
             version = (next(fields), oid)
-            if mode.startswith("100") and version not in seen:
+            if new_mode.startswith(mode) and version not in seen:
                 seen.add(version)
                 yield version
 

@@ -7,16 +7,8 @@ import os
 from hashman import _check, _console, _history
 from hashman._model import CheckResult
 from hashman._snapshot import Snapshot, open_source
+from hashman._staging import commit_kind, git_add
 from hashman._where import Where
-
-
-def _commit_kind(where: Where) -> str:
-    """Which kind of commit git is making, going by the name of its index; "" outside a commit."""
-    index = where.need_repo("a hook").env.get("GIT_INDEX_FILE")
-    name = os.path.basename(index or "")
-    if name.startswith("next-index-"):
-        return "paths"
-    return "all" if name == "index.lock" else "plain" if index else ""
 
 
 def _verdict(now: Snapshot, kind: str) -> CheckResult | None:
@@ -32,11 +24,11 @@ def _verdict(now: Snapshot, kind: str) -> CheckResult | None:
     return result
 
 
-def _report(now: Snapshot, result: CheckResult, kind: str = "") -> int:
+def _report(now: Snapshot, result: CheckResult) -> int:
     from hashman._advice import advise
     from hashman._report import text
 
-    _console.write(text.check(now, result, advise(now, result, kind)))
+    _console.write(text.check(now, result, advise(now, result)))
     return 0 if result.ok else 1
 
 
@@ -50,15 +42,17 @@ def _conclude(where: Where, kind: str) -> int:
 
             _console.write(text.warnings(now, result.warnings))
         return 0
-    return _report(now, result, kind)
+    return _report(now, result)
 
 
 def check(where: Where) -> int:
-    return _conclude(where, _commit_kind(where))
+    where.need_repo("a hook")
+    return _conclude(where, commit_kind(where))
 
 
 def update(where: Where, validate: bool = True) -> int:
-    kind = _commit_kind(where)
+    where.need_repo("a hook")
+    kind = commit_kind(where)
     # pre-commit has set unstaged edits aside, so the disk is the commit plus what formatters wrote.
     on_disk = not kind or "PRE_COMMIT" in os.environ
     now = Snapshot(where, open_source(where, "tracked" if on_disk else "staged"))
@@ -67,16 +61,17 @@ def update(where: Where, validate: bool = True) -> int:
         return _conclude(where, kind) if on_disk else 0
 
     from hashman import _update
-    from hashman._advice import name_in_commit
+    from hashman._advice import advise, name_in_commit
     from hashman._report import text
-    from hashman._staging import git_add
 
     failing = {finding.path for finding in result.findings if not finding.inherited}
     keys = {key for key in {*now.files, *now.manifest.entries} if now.path(key) in failing}
     recorded = _update.update(now, only=keys, validate=validate)
-    advice = [("Stage the hashes:", git_add(where, result.hashes))]
-    if kind == "paths":
-        advice += name_in_commit(now, failing)
+    if on_disk:
+        advice = [("Stage the hashes:", git_add(where, result.hashes))]
+        advice += name_in_commit(now, failing) if kind == "paths" else []
+    else:
+        advice = advise(now, result)
     _console.write(text.recorded(now, recorded, advice))
     return 1
 

@@ -18,7 +18,6 @@ from hashman._locate import nearest_settings
 from hashman._model import CheckResult
 from hashman._paths import escapes, join, parent, portable, relative, within
 from hashman._patterns import matcher
-from hashman._scan import Rules
 from hashman._settings import HASHES_NAME, Project
 from hashman._snapshot import Snapshot, open_source
 from hashman._sources.base import Source
@@ -63,13 +62,22 @@ def _guess_configs(where: Where, source: Source) -> str:
     )
 
 
-def _fit(project: Project, names: list[str], fixed_archs: bool) -> None:
-    """Widen the default patterns until they cover these paths within the configs folder."""
-    archs = {name.partition("/")[0] for name in names}
-    is_arch = matcher(project.archs)
+def _fit_archs(recorded: set[str], found: set[str]) -> tuple[str, ...]:
+    is_default = matcher(Project.archs)
+    if recorded:
+        return (
+            Project.archs
+            if all(map(is_default, recorded))
+            else ("*",)
+            if found <= recorded
+            else tuple(sorted(recorded))
+        )
     # A stray folder beside gfx942 and gfx950 is no architecture.
-    if not fixed_archs and sum(1 for arch in archs if is_arch(arch)) * 2 <= len(archs):
-        project.archs = ("*",)
+    return Project.archs if sum(1 for arch in found if is_default(arch)) * 2 > len(found) else ("*",)
+
+
+def _fit_files(project: Project, names: list[str]) -> None:
+    """Widen the default patterns until they cover these paths within the configs folder."""
     is_arch, is_delta = matcher(project.archs), matcher([project.delta])
     own = [name.split("/", 1) for name in names if is_arch(name.partition("/")[0])]
     deltas = Counter(arch for arch, name in own if is_delta(name))
@@ -103,24 +111,25 @@ def _existing(where: Where, source: Source, archs: tuple[str, ...]) -> tuple[str
 
 
 def _plan(where: Where, source: Source) -> Project:
-    archs = tuple(_settings.check_pattern("archs", pattern, "--archs") for pattern in where.archs)
+    archs = _settings.flagged_archs(where)
     configs, hashes = _existing(where, source, archs)
     project = Project(
         configs=_guess_configs(where, source) if configs is None else configs,
         hashes=hashes or join(where.start, HASHES_NAME),
-        archs=archs or Project.archs,
         origins={},
+        watched={},
     )
     if where.bounded and (escapes(project.configs) or escapes(project.hashes)):
         raise HashmanError(
             "the configs and the hashes file must be inside the repository", "Check the paths."
         )
     # Patterns that cover more than an existing hashes file does would make it stale.
-    names = [join(*key) for key in recorded_keys(where, source, project.hashes)[0]]
-    rules = Rules(project)
-    if not names or not all(rules.key(rules.prefix + name) for name in names):
-        found = [name for name in _below(source, project.configs) if "/" in name and _is_yaml(name)]
-        _fit(project, names or found, bool(archs))
+    recorded = [join(*key) for key in recorded_keys(where, source, project.hashes)[0]]
+    found = [name for name in _below(source, project.configs) if "/" in name and _is_yaml(name)]
+    project.archs = archs or _fit_archs(
+        *({name.split("/")[0] for name in names} for names in (recorded, found))
+    )
+    _fit_files(project, recorded or found)
     return project
 
 
@@ -179,7 +188,8 @@ def init(where: Where) -> Setup:
     else:
         now = Snapshot(where, source, _plan(where, source))
     text = b"" if exists else _toml(where, now.project)
-    assert now.files  # raises, before anything is written, if there is nothing to cover
+    if now.scan.problems:
+        raise HashmanError(*now.scan.problems[0])
     hashes = now.project.hashes
     # A hashes file that is only deleted from the disk would come back without its drift.
     create = not os.path.lexists(where.full(hashes)) and not recorded_keys(where, source, hashes)[0]

@@ -7,16 +7,12 @@ import os
 from hashman import _settings
 from hashman._errors import ContentError, HashmanError, NoProjectError
 from hashman._paths import ancestors, escapes, join, parent
-from hashman._settings import Project
+from hashman._settings import Project, Settings
 from hashman._sources.base import Source
 from hashman._sources.disk import read_file
 from hashman._sources.links import resolve
 from hashman._sources.stored import Commit, Index
 from hashman._where import Where
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 def _candidates(where: Where, folder: str) -> list[str]:
@@ -27,28 +23,39 @@ def _candidates(where: Where, folder: str) -> list[str]:
     return [join(each, name) for each in folders for name in _settings.NAMES]
 
 
-def _read(where: Where, source: Source, path: str, sparse: bool) -> bytes | None:
-    if not isinstance(source, Commit):
-        data = read_file(where.full(path), _settings.MAX_BYTES)
-        if data is not None or not (sparse and isinstance(source, Index) and source.left_out(path)):
-            return data
+def stored_settings(where: Where, source: Source, path: str) -> Settings:
+    """The settings in a source's own copy of a file."""
     try:
         real = resolve(source, path) if source.get(path) else None
     except ContentError as error:
         raise HashmanError(f"{where.show(path)} {error}", "Mend or remove the link.") from error
-    return source.read(real, _settings.MAX_BYTES) if real and source.get(real) else None
+    if not (real and source.get(real)):
+        return None
+    return _settings.parse(where, path, source.read(real, _settings.MAX_BYTES))
+
+
+def _read(where: Where, source: Source, path: str, sparse: bool) -> Settings:
+    if not isinstance(source, Commit):
+        data = read_file(where.full(path), _settings.MAX_BYTES)
+        if data is not None:
+            return _settings.parse(where, path, data)
+        if not (sparse and isinstance(source, Index) and source.left_out(path)):
+            return None
+    return stored_settings(where, source, path)
 
 
 def nearest_settings(
     where: Where, source: Source, folder: str, sparse: bool = False
-) -> tuple[dict[str, Any] | None, list[str]]:
-    """The nearest settings, and the files looked at, of which the last then holds them."""
+) -> tuple[Settings, list[str]]:
+    """The nearest settings, and the files looked at, of which the last then holds them.
+
+    `sparse` also looks for files that a sparse checkout leaves out, which takes a read of the index.
+    """
     candidates = _candidates(where, folder)
     if isinstance(source, Commit):
         source.load(*candidates)
     for at, path in enumerate(candidates):
-        data = _read(where, source, path, sparse)
-        if data is not None and (found := _settings.parse(where, path, data)) is not None:
+        if (found := _read(where, source, path, sparse)) is not None:
             return found, candidates[: at + 1]
     return None, candidates
 
@@ -74,16 +81,19 @@ def locate(where: Where, source: Source, default_hashes: str | None = None) -> P
         try:
             hashes = hashes or find_hashes(where, source)
         except NoProjectError:
-            if not (hashes := default_hashes):
+            hashes = default_hashes
+            if not hashes and nearest_settings(where, source, where.start, sparse=True)[0] is None:
                 raise
-        settings, more = nearest_settings(where, source, parent(hashes), sparse=True)
+        settings, more = nearest_settings(
+            where, source, parent(hashes) if hashes else where.start, sparse=True
+        )
         watched += more
         if settings and where.hashes and settings.get("hashes") != where.hashes:
             settings = None  # they are another project's
     file = None if settings is None else watched[-1]
     values = dict(settings or {})
     origins = {key: f"{where.show(file)}: {key}" for key in values if file}
-    archs = tuple(_settings.check_pattern("archs", pattern, "--archs") for pattern in where.archs)
+    archs = _settings.flagged_archs(where)
     for key, value in (("configs", where.configs), ("hashes", where.hashes), ("archs", archs or None)):
         if value is not None:
             values[key], origins[key] = value, f"--{key}"
@@ -95,4 +105,5 @@ def locate(where: Where, source: Source, default_hashes: str | None = None) -> P
         from hashman._discover import find_configs
 
         values["configs"] = find_configs(where, source, values["hashes"], archs or Project.archs)
-    return Project(**values, settings=file, origins=origins, watched=tuple(dict.fromkeys(watched)))
+    read = {path: settings if path == file else None for path in watched}
+    return Project(**values, settings=file, origins=origins, watched=read)

@@ -197,11 +197,13 @@ def sides(data: bytes) -> tuple[Manifest, Manifest]:
     """Our side and theirs of a file with conflict markers."""
     ours: list[bytes] = []
     theirs: list[bytes] = []
-    moves = {b"<" * 7: [ours], b"|" * 7: [], b"=" * 7: [theirs], b">" * 7: [ours, theirs]}
+    # The markers of a conflict within the merge base are longer than the first, and are only text.
+    size = len(first[0]) if (first := re.search(rb"^<{7,}", data, re.MULTILINE)) else 7
+    moves = {b"<" * size: [ours], b"|" * size: [], b"=" * size: [theirs], b">" * size: [ours, theirs]}
     into = [ours, theirs]
     for line in data.splitlines(keepends=True):
-        if line[:7] in moves:
-            into = moves[line[:7]]
+        if (marker := line[: size + 1].rstrip()) in moves:
+            into = moves[marker]
         else:
             for side in into:
                 side.append(line)

@@ -11,6 +11,7 @@ from hashman._errors import ContentError, HashmanError
 from hashman._manifest import Manifest
 from hashman._model import DELTA, Key
 from hashman._paths import ancestors, join, parent
+from hashman._snapshot import differing
 from hashman._where import Where
 
 K = TypeVar("K")
@@ -46,6 +47,17 @@ def _maybe_moved(base: Manifest, one: Manifest, other: Manifest) -> set[Key]:
     return {key for key in added if not gone.isdisjoint(_folders(key))}
 
 
+def _maybe_linked(base: Manifest, one: Manifest, other: Manifest) -> set[Key]:
+    """Entries that `one` makes equal to a file that `other` changes, as a copy or a new link would."""
+    changed = {one.entries.get(key) for key in differing(base.entries, other.entries)} - {None}
+    own = differing(base.entries, one.entries) & differing(other.entries, one.entries)
+    return {
+        key
+        for key in own
+        if one.entries.get(key) in changed and base.entries.get(key) == other.entries.get(key)
+    }
+
+
 def _base(data: bytes, algorithm: str) -> Manifest:
     if not data.strip():  # both sides created the file
         return Manifest(entries={}, unknown={}, algorithm=algorithm)
@@ -71,7 +83,7 @@ def _with_markers(ours: bytes, theirs: bytes) -> bytes:
                 *other[first:last],
                 b">>>>>>> theirs\n",
             ]
-    return b"".join(lines) if ours.endswith(b"\n") else b"".join(lines).replace(b"\n}\n", b"\n}")
+    return b"".join(lines).removesuffix(b"" if ours.endswith(b"\n") else b"\n")
 
 
 def _merge(where: Where, base: Manifest, ours: Manifest, theirs: Manifest) -> tuple[bytes, list[str]]:
@@ -82,10 +94,14 @@ def _merge(where: Where, base: Manifest, ours: Manifest, theirs: Manifest) -> tu
     edited = {
         key: [side.entries[key] for side in sides] for key in clashes if all(key in s.entries for s in sides)
     }
+    twins = _maybe_linked(base, ours, theirs) | _maybe_linked(base, theirs, ours)
     try:
         digests, failures = _remerge.remerge(where, edited, ours.algorithm) if edited else ({}, {})
+        links = _remerge.links(where, twins) if twins else set()
     except HashmanError as error:
-        digests, failures = {}, dict.fromkeys(edited, f"changed on both sides, and {error.cause}")
+        digests, links = {}, twins
+        failures = dict.fromkeys(edited, f"changed on both sides, and {error.cause}")
+    why |= dict.fromkeys(links, "may be a new link to a file that the other side changed")
     why = {key: reason for key, reason in (why | failures).items() if key not in digests}
     for key in _maybe_moved(base, ours, theirs) | _maybe_moved(base, theirs, ours):
         why[key] = "is new, and may be part of a rename"

@@ -40,6 +40,7 @@ def _bases(repo: Repo, commit: str, old: str, remote: str) -> list[str] | None:
     """None for a new ref on a commit that the remote already has."""
     if remote not in repo.ask("remote").split():
         remote = "origin"  # a push to a URL has no branches here
+    old = _history.find_commit(repo, old)  # if the remote has moved on, its tracking branches stand in
     tips = [_history.default_branch(repo, remote), old]
     bases = []
     if not old:
@@ -55,18 +56,10 @@ def _bases(repo: Repo, commit: str, old: str, remote: str) -> list[str] | None:
 
 def _open(where: Where, source: Commit, bases: list[str]) -> Snapshot | None:
     try:
-        return Snapshot(where, source)
+        return _check.own_project(Snapshot(where, source), bases)
     except NoProjectError:
-        pass
-    # Configs whose hashes file this push deletes are no "commit without the project".
-    for base in bases:
-        try:
-            now = Snapshot(where, source, Snapshot(where, Commit(source.repo, base)).project)
-        except HashmanError:
-            continue
-        if now.scan.files:
-            return now
-    return None
+        # Configs whose hashes file this push deletes are no "commit without the project".
+        return _check.orphan(where, source, bases)
 
 
 def verdict(where: Where, ref: Pushed, remote: str) -> tuple[Snapshot, CheckResult] | None:

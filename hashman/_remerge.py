@@ -12,6 +12,7 @@ from hashman import _history
 from hashman._errors import HashmanError
 from hashman._git import Repo, failure
 from hashman._model import Key
+from hashman._paths import join, within
 from hashman._snapshot import Snapshot, open_source
 from hashman._sources.stored import Commit, fields
 from hashman._where import Where
@@ -19,13 +20,16 @@ from hashman._where import Where
 _NOBODY = {f"GIT_{role}_{part}": "hashman" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
 
 
+def _revs(repo: Repo) -> list[str]:
+    # `git pull URL` merges a commit that no ref names.
+    fetched = filter(None, [_history.find_commit(repo, "FETCH_HEAD")])
+    return ["--all", "--reflog", *_history.merged_parents(repo), *fetched]
+
+
 def _find(repo: Repo, wanted: set[tuple[str, str]], algorithm: str) -> dict[tuple[str, str], str]:
     """The blob for each (path, digest) that history has."""
-    # `git pull URL` merges a commit that no ref names.
-    revs = ["--all", "--reflog", *_history.merged_parents(repo)]
-    revs += filter(None, [_history.find_commit(repo, "FETCH_HEAD")])
     found = {}
-    for path, oid in _history.versions(repo, revs, sorted({path for path, _ in wanted})):
+    for path, oid in _history.versions(repo, _revs(repo), sorted({path for path, _ in wanted})):
         if (version := (path, repo.digest(oid, algorithm))) in wanted:
             found[version] = oid
             if len(found) == len(wanted):
@@ -57,6 +61,22 @@ def _merge_tree(repo: Repo, versions: dict[str, list[str]]) -> tuple[Commit, lis
     return Commit(scratch, tree), conflicts
 
 
+def _ours(where: Where) -> Snapshot:
+    bare = where.need_repo("a merge").bare
+    return Snapshot(where, open_source(where, "staged", "HEAD" if bare else None))
+
+
+def links(where: Where, keys: set[Key]) -> set[Key]:
+    """Those of these entries that are, or lie behind, a symbolic link in some commit."""
+    repo, prefix = where.need_repo("a merge"), _ours(where).rules.prefix
+    folders = sorted({prefix + arch for arch, _ in keys})
+    found = {path for path, _ in _history.versions(repo, _revs(repo), folders, mode="120")}
+    paths = {key: join(prefix + key[0], key[1]) for key in keys}
+    return {
+        key for key, path in paths.items() if any(within(path, link) or within(link, path) for link in found)
+    }
+
+
 def remerge(
     where: Where, edited: dict[Key, list[str]], algorithm: str
 ) -> tuple[dict[Key, str], dict[Key, str]]:
@@ -64,7 +84,7 @@ def remerge(
     repo = where.need_repo("a merge")
     if _history.git_version(repo) < (2, 38):
         raise HashmanError("merging that takes git 2.38 or later", "Upgrade git.")
-    now = Snapshot(where, open_source(where, rev="HEAD") if repo.bare else open_source(where, "staged"))
+    now = _ours(where)
     paths = {key: now.scan.files[key][1] if key in now.scan.files else now.path(key) for key in edited}
     blobs = _find(repo, {(paths[key], digest) for key in edited for digest in edited[key]}, algorithm)
     found = {key: [blobs.get((paths[key], digest), "") for digest in edited[key]] for key in edited}

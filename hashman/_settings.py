@@ -20,6 +20,7 @@ NAMES = ("hashman.toml", "pyproject.toml")
 KEYS = ("configs", "hashes", "archs", "files", "delta", "style", "hint")
 HASHES_NAME = ".config_hashes.json"
 MAX_BYTES = 1 << 20
+Settings = dict[str, "Any"] | None
 
 
 class Project(Record):
@@ -32,7 +33,7 @@ class Project(Record):
     hint: str = ""
     settings: str | None = None  # the file that the settings came from
     origins: dict[str, str]  # for messages: the flag or file that set each key
-    watched: tuple[str, ...] = ()  # every file that does or could give it other settings
+    watched: dict[str, Settings]  # every file that does or could give it settings, and those it gave
 
 
 def _table(shown: str, data: bytes, in_pyproject: bool) -> dict[str, Any] | None:
@@ -63,7 +64,7 @@ def _table(shown: str, data: bytes, in_pyproject: bool) -> dict[str, Any] | None
     return named[0] if named else None
 
 
-def check_pattern(key: str, pattern: str, origin: str) -> str:
+def _check_pattern(key: str, pattern: str, origin: str) -> str:
     """The pattern without a leading "./" or trailing "/"."""
     clean = pattern.removeprefix("./").removesuffix("/")
     if "\\" in clean:
@@ -81,6 +82,10 @@ def check_pattern(key: str, pattern: str, origin: str) -> str:
     except re.error as error:
         raise HashmanError(f'{origin} has a bad range in "{pattern}"', "Write ranges as in [a-z].") from error
     return clean
+
+
+def flagged_archs(where: Where) -> tuple[str, ...]:
+    return tuple(_check_pattern("archs", pattern, "--archs") for pattern in where.archs)
 
 
 def _path(where: Where, folder: str, value: str, origin: str) -> str:
@@ -101,7 +106,7 @@ def _value(where: Where, file: str, key: str, value: object) -> object:
         patterns: list[Any] = value if isinstance(value, list) else [value]
         if not patterns or not all(isinstance(pattern, str) for pattern in patterns):
             raise HashmanError(f"{origin} must be a string or a list of strings", f'For example: {key} = "*"')
-        return tuple(check_pattern(key, native(pattern), origin) for pattern in patterns)
+        return tuple(_check_pattern(key, native(pattern), origin) for pattern in patterns)
     if not isinstance(value, str):
         off = ' Use "" to turn deltas off.' if key == "delta" else ""
         raise HashmanError(f"{origin} must be a string", f'Write it in quotes: {key} = "...".{off}')
@@ -110,11 +115,11 @@ def _value(where: Where, file: str, key: str, value: object) -> object:
             raise HashmanError(f'{origin} is "{value}"', 'Use "compact" or "spaced".')
         return value.lower()
     if key == "delta":
-        return value and check_pattern(key, native(value), origin)
+        return value and _check_pattern(key, native(value), origin)
     return value if key == "hint" else _path(where, parent(file), native(value), origin)
 
 
-def parse(where: Where, file: str, data: bytes) -> dict[str, Any] | None:
+def parse(where: Where, file: str, data: bytes) -> Settings:
     """The settings in a file, with paths from the root. None for a pyproject.toml that has none."""
     in_pyproject = file.endswith(NAMES[1])
     # Other people's pyproject.toml is neither ours to judge nor worth the import of a parser.

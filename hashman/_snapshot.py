@@ -8,18 +8,18 @@ from functools import cached_property
 
 from hashman import _history, _manifest
 from hashman._errors import ContentError, HashmanError
-from hashman._locate import locate
+from hashman._locate import locate, stored_settings
 from hashman._manifest import Manifest
 from hashman._model import DELTA, Finding, Key
-from hashman._paths import escapes
+from hashman._paths import escapes, relative
 from hashman._progress import track
 from hashman._scan import File, Rules, Scan, scan
-from hashman._settings import Project
+from hashman._settings import Project, Settings
 from hashman._sources.base import FILE, Source
 from hashman._sources.disk import Disk, read_file
 from hashman._sources.links import resolve
 from hashman._sources.stored import Commit, Index
-from hashman._staging import git_add
+from hashman._staging import git_add, update_command
 from hashman._where import Where
 
 
@@ -47,7 +47,8 @@ class Snapshot:
         self.source = source
         self.project = project or locate(where, source)
         self.rules = Rules(self.project)
-        self._earlier: dict[str, Snapshot] = {}
+        self._like: dict[str, Snapshot] = {}
+        self._at: dict[str, Snapshot] = {}
 
     def _load(self) -> None:
         paths = (self.project.hashes, *self.project.watched) if self.where.repo else ()
@@ -76,44 +77,55 @@ class Snapshot:
         return real if entry and entry[0] == FILE else None
 
     @cached_property
+    def stored_settings(self) -> dict[str, Settings]:
+        self._load()
+        paths = (path for path in self.project.watched if not escapes(path))
+        return {path: stored_settings(self.where, self.source, path) for path in paths}
+
+    @cached_property
     def state(self) -> object:
-        """Equal for two snapshots of a project only if a check of them must say the same."""
+        """Equal for two snapshots of one project only if a check of them must say the same."""
         if real := self.stored_hashes:
             self.source.settle([real])
         hashes = self.source.oid(real) if real else self.source.holds(self.project.hashes)
-        rules = (self.project.archs, self.project.files, self.project.delta)
-        return self.scan.files, [cause for cause, _ in self.scan.problems], hashes, rules
+        return self.scan.files, [cause for cause, _ in self.scan.problems], hashes, self.stored_settings
 
     def disk_bytes(self) -> bytes | None:
         return read_file(self.where.full(self.project.hashes), _manifest.MAX_BYTES)
 
+    def _rebuild(self, *flags: str) -> str:
+        command = update_command(self.where, self.source.name, *flags)
+        if isinstance(self.source, Index | Commit) and self.source.name != "worktree":
+            command += f" && {git_add(self.where, self.project.hashes)}"
+        return command
+
     def unreadable(self, error: ContentError) -> HashmanError:
-        where, first = self.where, ""
+        first = f"On the branch that has {self.source.label}: " if isinstance(self.source, Commit) else ""
         conflict = isinstance(error, _manifest.ConflictError)
-        if isinstance(self.source, Commit):
-            first = f"On the branch that has {self.source.label}: "
         how = "Resolve any conflicts in the configs, then" if conflict else "Restore it from git, or"
-        rebuild = where.command("update", *["--force"] * (not conflict))
+        rebuild = self._rebuild(*["--force"] * (not conflict))
         return HashmanError(
-            f"{where.show(self.project.hashes)} {error}", f"{first}{how} write it anew: {rebuild}"
+            f"{self.where.show(self.project.hashes)} {error}", f"{first}{how} write it anew: {rebuild}"
         )
 
     def _absent(self) -> HashmanError:
         where, source, hashes = self.where, self.source, self.project.hashes
-        shown, create = where.show(hashes), where.command("update")
-        if where.repo and escapes(hashes) and source.name != "worktree":
+        shown, full = where.show(hashes), where.full(hashes)
+        if os.path.isdir(full):
+            return HashmanError(f"{shown} is not a file", "Name a file for the hashes.")
+        outside = escapes(relative(os.path.realpath(full), where.root))
+        if where.repo and outside and source.name != "worktree":
             return HashmanError(
                 f"{shown} is outside the repository", "Move it in, or use the default source."
             )
         if isinstance(source, Commit):
             cause = f"commit {source.label} has no hashes file {shown}"
-            return HashmanError(cause, f"Create it on that branch, and commit it: {create}")
-        if isinstance(source, Index) and os.path.exists(where.full(hashes)):
-            add = git_add(where, hashes)
+            return HashmanError(cause, f"On that branch, restore it from git or create it: {self._rebuild()}")
+        if isinstance(source, Index) and os.path.exists(full):
             if source.tracks(hashes):
-                return HashmanError(f"{shown} is unmerged, or a broken link", f"Mend it: {create} && {add}")
-            return HashmanError(f"{shown} is not in git", f"Add it: {add}")
-        return HashmanError(f"{shown} is missing", f"Restore it from git, or create it: {create}")
+                return HashmanError(f"{shown} is unmerged, or a broken link", f"Mend it: {self._rebuild()}")
+            return HashmanError(f"{shown} is not in git", f"Add it: {git_add(where, hashes)}")
+        return HashmanError(f"{shown} is missing", f"Restore it from git, or create it: {self._rebuild()}")
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -163,19 +175,23 @@ class Snapshot:
             recorded = {key: recorded[key] for key in keys if key in recorded}
         return self.describe(recorded, self.digests(manifest.algorithm, keys))
 
+    def like(self, commit: str) -> Snapshot:
+        """This project's paths and patterns in a commit, whatever settings that has."""
+        if commit not in self._like:
+            source = Commit(self.where.need_repo("comparing with a commit"), commit)
+            self._like[commit] = Snapshot(self.where, source, self.project)
+        return self._like[commit]
+
     def at(self, commit: str) -> Snapshot:
         """The project in a commit, under that commit's own settings."""
-        if commit not in self._earlier:
-            source = Commit(self.where.need_repo("comparing with a commit"), commit)
-            other = Snapshot(self.where, source, self.project)
-            self._load()
-            other._load()
+        if commit not in self._at:
+            then = self.like(commit)
             # Discovery reads the whole tree, so it is redone only if it could find something else.
-            same = all(source.get(path) == self.source.get(path) for path in self.project.watched)
-            if not (same and other.stored_hashes and source.holds(self.project.configs)):
-                other = Snapshot(self.where, source)
-            self._earlier[commit] = other
-        return self._earlier[commit]
+            same = then.stored_settings == self.project.watched
+            if not (same and then.stored_hashes and then.source.holds(self.project.configs)):
+                then = Snapshot(self.where, then.source)
+            self._at[commit] = then
+        return self._at[commit]
 
 
 def differing(one: Mapping[Key, object], other: Mapping[Key, object]) -> set[Key]:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import nullcontext, suppress
 
 from hashman import _atomic, _manifest
 from hashman._discover import stored_bytes
 from hashman._errors import ContentError, HashmanError, UnknownNameError, suggestion
+from hashman._history import find_commit
 from hashman._manifest import Manifest
 from hashman._model import Key, Notice, UpdateResult
 from hashman._paths import ancestors, relative
 from hashman._progress import track
 from hashman._snapshot import Snapshot, only_in
-from hashman._sources.stored import Index
+from hashman._sources.stored import Commit, Index
 from hashman._text import count, some
 
 _BLANK = Manifest(entries={}, unknown={})
@@ -64,6 +65,18 @@ def _unconflict(now: Snapshot, data: bytes, partial: bool, force: bool) -> list[
     return [ours.but(algorithm=algorithm, has_delta_key=ours.has_delta_key or theirs.has_delta_key), theirs]
 
 
+def _stored(now: Snapshot, with_head: bool = True) -> Iterator[Manifest]:
+    """Those of the index's and HEAD's copies of the hashes file that can be read."""
+    if repo := now.where.repo:
+        for source in (
+            Index(repo),
+            *[Commit(repo, "HEAD")] * (with_head and bool(find_commit(repo, "HEAD"))),
+        ):
+            with suppress(ContentError):
+                if copy := stored_bytes(source, now.project.hashes):
+                    yield _manifest.parse(copy)
+
+
 def _starting_point(now: Snapshot, data: bytes | None, partial: bool, force: bool) -> list[Manifest]:
     """The manifest to change, followed by the other side's if the file is conflicted."""
     if data is not None:
@@ -75,11 +88,8 @@ def _starting_point(now: Snapshot, data: bytes | None, partial: bool, force: boo
         except ContentError as error:
             if not force:
                 raise now.unreadable(error) from error
-    # The index's copy still has the algorithm, the unknown keys and the entries not named.
-    with suppress(ContentError):
-        if now.where.repo and (copy := stored_bytes(Index(now.where.repo), now.project.hashes)):
-            return [_manifest.parse(copy)]
-    return [_BLANK]
+    # git's copy still has the algorithm, the unknown keys and the entries not named.
+    return [next(_stored(now, with_head=data is not None), _BLANK)]
 
 
 def _validate(now: Snapshot, keys: list[Key]) -> list[Notice]:
@@ -148,7 +158,9 @@ def update(
             )
         if converting:
             _refuse_stale(now, old, algorithm)
-        keys = select(now, old.entries, names) if names else only
+        keys = only
+        if names:  # a file that is gone may be named after its entry has gone too
+            keys = select(now, set(old.entries).union(*(copy.entries for copy in _stored(now))), names)
         kept = {} if keys is None else {key: old.entries[key] for key in old.entries.keys() - keys}
         entries = kept | now.digests(algorithm, keys)
         changes = {} if converting else now.describe(old.entries, entries)

@@ -27,9 +27,10 @@ related() { known "$1" && here merge-base "$1" HEAD > /dev/null; }
 
 # reach REV [REFSPEC]: fetch as little as gives REV a merge base with HEAD. The default checkout has depth 1.
 reach() {
-    local rev=$1 depth
+    local rev=$1 depth have
     shift
-    for depth in --depth=2 --depth=100 --unshallow; do
+    have=$(here rev-list --count --first-parent HEAD) # a smaller depth would cut the job's history
+    for depth in "--depth=$((have + 1))" "--depth=$((have + 100))" --unshallow; do
         if related "$rev"; then return; fi
         if [ "$(here rev-parse --is-shallow-repository)" != true ]; then depth=--no-tags; fi
         here fetch --quiet --no-tags "$depth" origin "$head" "$@" || break

@@ -203,3 +203,11 @@ def test_check_writes_nothing(repo, tmp_path):
         repo.report(*source, env={"TMPDIR": str(scratch.path)})
     assert repo.files(with_git=True) == before
     assert list(scratch.path.iterdir()) == []
+
+
+def test_an_untracked_copy_never_stands_in_for_tracked_configs(repo):
+    shutil.copytree(repo.path / "configs", repo.path / "backup")
+    repo.git("rm", "-r", "configs/gfx100", "configs/gfx200")
+    assert repo.report()["removed_archs"] == ["gfx100", "gfx200"]
+    repo.remove("configs")  # now it is a move
+    repo.hashman("check")

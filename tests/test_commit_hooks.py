@@ -264,3 +264,42 @@ def test_a_passing_hook_imports_neither_click_nor_yaml(repo, command):
     imported = {line.split("|")[-1].strip() for line in commit(repo, "-a").splitlines()}
     assert "hashman._hooks" in imported
     assert not imported & {"click", "yaml", "dataclasses"}
+
+
+def test_advice_leaves_other_peoples_drift_alone(repo):
+    repo.append(OTHER, "broken: [")
+    repo.commit()
+    repo.hook()
+    repo.append(MEMORY)
+    repo.hashman("update", MEMORY)  # recorded, but not part of this commit
+    repo.append(COMPUTE)
+    repo.git("add", COMPUTE)
+    repo.paste(commit(repo, code=1), anywhere=True)
+    commit(repo)
+    assert repo.findings("--rev", "HEAD") == {OTHER: "modified"}
+
+
+def test_commit_path_of_a_deletion_whose_entry_is_gone_from_the_disk(repo):
+    repo.hook()
+    repo.git("rm", MEMORY)
+    repo.append(OTHER)
+    repo.hashman("update")
+    repo.paste(commit(repo, MEMORY, code=1), anywhere=True)
+    commit(repo, MEMORY, HASHES, OTHER)
+
+
+def test_hook_update_with_entries_for_unstaged_edits(repo):
+    repo.hook("update")
+    repo.append(COMPUTE)
+    repo.append(OTHER)
+    repo.hashman("update")
+    repo.git("add", COMPUTE)
+    refused_then_mended(repo)
+
+
+def test_an_unrelated_commit_passes_before_the_project_is_added(empty):
+    empty.write("configs/gfx1/a.yaml", "a: 1\n")
+    empty.commit()
+    empty.hashman("init")
+    empty.hook()
+    commit(empty, "--allow-empty")

@@ -1,7 +1,9 @@
 """`check --base` and the push hook, on the same histories."""
 
+import shutil
+
 import pytest
-from support import COMPUTE, HASHES, MEMORY, OTHER, SETTINGS
+from support import COMPUTE, HASHES, MEMORY, OTHER, SETTINGS, Repo
 
 
 @pytest.fixture(params=["plain", "pre-commit", "prek"])
@@ -192,3 +194,46 @@ def test_a_first_push_of_a_stale_root_commit(repo):
     repo.git("init", "--bare", "../remote.git")
     repo.git("remote", "add", "origin", "../remote.git")
     assert COMPUTE in repo.git("push", "origin", "root", code=1)
+
+
+def test_a_project_that_loses_its_hashes_file_is_not_mistaken_for_its_neighbour(repo):
+    shutil.copytree(repo.path / "configs", repo.path / "a/configs")
+    shutil.copy(repo.path / HASHES, repo.path / "a")
+    (repo.path / "b").mkdir()
+    repo.git("mv", "configs", HASHES, "b")
+    repo.write("b/hashman.toml", SETTINGS)
+    repo.commit()
+    work = repo.clone("remote.git", "--bare").clone("work")
+    work.hook("push -C a", "pre-push")
+    work.remove(f"a/{HASHES}")
+    work.commit()
+    assert f"a/{HASHES} is missing" in work.refused("check", "-C", "a", "--base", "origin/main")
+    assert "has no hashes file" in work.git("push", code=1)
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_the_base_never_borrows_newer_settings(repo, linked):
+    name = "real.toml" if linked else "hashman.toml"
+    repo.write(name, SETTINGS)
+    if linked:
+        repo.link("hashman.toml", name)
+    repo.write("configs/gfx200/a.yml", "a: 1\n")
+    repo.commit()
+    repo.commit()
+    repo.hook()
+    repo.append(name, 'files = ["*.yaml", "*.yml"]\n')
+    assert repo.findings("--staged", "--base", "HEAD~1") == {"configs/gfx200/a.yml": "added"}
+    repo.git("commit", "--allow-empty", "-m", "Not with the settings")
+    repo.git("commit", "-am", "With them", code=1)
+
+
+def test_a_push_to_a_branch_that_has_moved_on(work):
+    work.branch("release")
+    work.append(COMPUTE)
+    work.commit()
+    work.git("push", "--no-verify", "origin", "release")
+    other = Repo(work.path.parent / "remote.git").clone("other", "-b", "release")
+    other.commit("Theirs")
+    other.git("push")
+    work.commit("Ours")
+    work.git("push", "--force", "origin", "release")

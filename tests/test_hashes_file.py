@@ -146,3 +146,20 @@ def test_md5_works_under_fips(repo, tmp_path):
     repo.replace(COMPUTE, "peak: 64", "peak: 65")
     assert repo.findings(env=env) == {COMPUTE: "modified"}
     assert "64 -> 65" in repo.hashman("explain", env=env).out
+
+
+def test_a_conflict_within_the_merge_base(repo):
+    inner = '||||||| base\n<<<<<<<<< one\n"a": 1\n||||||||| older\n=========\n"a": 2\n>>>>>>>>> two\n'
+    conflict(repo, f'"owner": "team",\n{inner}', '"owner": "team",\n')
+    repo.hashman("update")
+    assert repo.recorded()["owner"] == "team"
+
+
+def test_force_keeps_what_the_last_commit_knew(repo):
+    repo.hashman("update", "--algorithm", "sha256")
+    repo.commit()
+    repo.write(HASHES, "{")
+    repo.git("add", HASHES)
+    repo.hook()
+    repo.run("sh", "-c", repo.git("commit", "-m", "change", code=1).partition("write it anew: ")[2])
+    assert repo.report("--staged")["ok"] and repo.recorded()["algorithm"] == "sha256"

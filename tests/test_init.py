@@ -74,3 +74,12 @@ def test_outside_git(empty):
     plant(empty, BOARDS)
     empty.hashman("init")
     assert "4 files match" in empty.hashman("check", cwd="boards/x86_64").out
+
+
+@pytest.mark.parametrize("stray", [False, True])
+def test_covers_exactly_the_recorded_architectures(repo, stray):
+    repo.git("mv", "configs/gfx300", "configs/mi300")
+    repo.hashman("update", "--archs", "*")
+    plant(repo, ["configs/templates/a.yaml"] * stray)
+    repo.hashman("init")
+    repo.hashman("check")

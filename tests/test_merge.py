@@ -228,3 +228,26 @@ def test_a_clean_merge_never_has_a_wrong_digest(driven, seed):
         assert HASHES in conflicts or (not conflicts and hashman.check(driven.path, rev="HEAD").ok), tips
         outcomes.add(bool(conflicts))
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_new_architecture_that_links_to_a_changed_one(driven, linked):
+    driven.branch("side")
+    if linked:
+        driven.link("configs/gfx201", "gfx200")
+    else:
+        shutil.copytree(driven.path / "configs/gfx200", driven.path / "configs/gfx201")
+    driven.commit(update=True)
+    driven.switch("main")
+    edit(driven, "peak: 64", "peak: 128")
+    driven.git("merge", "side", code=int(linked))
+    assert ("is unchanged" in driven.hashman("update").out) != linked
+
+
+@merge_tree
+def test_installed_from_a_folder_that_goes_away(repo):
+    (repo.path / "build").mkdir()
+    repo.hashman("merge-driver", "--install", "--configs", "../configs", cwd="build")
+    repo.remove("build")
+    diverge(repo)
+    repo.git("merge", "side")

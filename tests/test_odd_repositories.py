@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from support import COMPUTE, HASHES, OTHER, SETTINGS, SOURCES, Repo, make_repo, md5
+from support import COMPUTE, HASHES, OTHER, SETTINGS, SOURCES, Repo, make_repo, md5, needs_git
 
 
 def stale_everywhere(repo, *paths, sources=SOURCES):
@@ -177,3 +177,12 @@ def test_a_file_that_became_a_folder(repo):
     repo.write(f"{COMPUTE}/inner.yaml", "a: 1\n")
     assert repo.findings() == {COMPUTE: "removed"}
     stale_everywhere(repo, COMPUTE)
+
+
+@needs_git(2, 35)
+def test_settings_that_a_sparse_checkout_leaves_out(repo):
+    repo.git("mv", HASHES, "sums.json")
+    repo.write("hashman.toml", SETTINGS.replace(HASHES, "sums.json"))
+    repo.commit()
+    repo.git("sparse-checkout", "set", "--no-cone", "/configs/gfx100")
+    assert "11 files match" in repo.hashman("check").out

@@ -9,20 +9,19 @@ import click
 
 from hashman import _check, _update
 from hashman._cli.options import PATH, place, project_options
-from hashman._console import write
+from hashman._console import complain, write
 from hashman._errors import UnknownNameError
 from hashman._locate import locate
 from hashman._manifest import Manifest
 from hashman._paths import relative
 from hashman._report import text
 from hashman._snapshot import Snapshot, open_source
-from hashman._text import document
 
 _DEFAULT_HASHES = "src/utils/.config_hashes.json"
 
 
 def _missing(cause: str, remedy: str) -> int:
-    write(document([f"hashman: error: {cause}", remedy]), err=True)
+    complain(cause, remedy)
     return 1  # as the script did
 
 

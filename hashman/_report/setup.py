@@ -54,4 +54,4 @@ def init(setup: Setup) -> str:
         ),
         ("Merge hashes:", where.command("merge-driver", "--install")),
     ]
-    return document([*lines, "", *(f"{label:<18} {command}" for label, command in steps)])
+    return document([*lines, "", *text.steps(steps)])

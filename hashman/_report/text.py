@@ -64,9 +64,13 @@ def warnings(now: Snapshot, notices: Iterable[Notice]) -> str:
     return document(warning_lines(now, notices))
 
 
+def steps(advice: Sequence[tuple[str, str]]) -> list[str]:
+    return [f"{label:<18} {command}".rstrip() for label, command in advice]
+
+
 def advice_lines(now: Snapshot, advice: Sequence[tuple[str, str]]) -> list[str]:
     hint = [*now.project.hint.splitlines(), ""] if now.project.hint else []
-    return hint + [f"{label:<18} {command}".rstrip() for label, command in advice]
+    return hint + steps(advice)
 
 
 def headline(shown: str, result: CheckResult) -> str:
