@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -9,11 +10,9 @@ __all__: list[str] = []
 
 
 def _run(args: list[str]) -> int:
+    gc.disable()  # a run makes many objects and few cycles, so collecting only costs time
     # A hook runs on every commit, and importing click would be much of its time.
     if args in (["hook", "check"], ["hook", "update"], ["hook", "push"]):
-        import gc
-
-        gc.disable()  # it would find nothing in so short a run, and takes a good part of it
         from hashman import _hooks
         from hashman._where import stand
 

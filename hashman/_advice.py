@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hashman import _manifest
 from hashman._errors import ContentError
+from hashman._history import find_commit
 from hashman._model import CheckResult
 from hashman._paths import escapes
 from hashman._snapshot import Snapshot, differing
@@ -57,7 +58,9 @@ def advise(now: Snapshot, result: CheckResult) -> Advice:
     look = source_flags(where, source.name)
     if isinstance(source, Commit):
         look = ["--rev", source.label]
-        advice.append((f"First switch to the branch that has {source.label}; afterwards, commit.", ""))
+        is_branch = find_commit(source.repo, f"refs/heads/{source.label}")
+        branch = f"the branch {source.label}" if is_branch else f"the branch that has {source.label}"
+        advice.append((f"First switch to {branch}, if you are not on it. Afterwards, commit.", ""))
     commit = commit_kind(where) if source.name == "staged" else ""
     changed, wrong = _unstaged(now) if source.name == "staged" else (set(), set())
 

@@ -104,6 +104,7 @@ def judge(now: Snapshot, bases: Sequence[str] = (), keys: set[Key] | None = None
     """Check these entries, or all of them."""
     findings = now.findings(keys)
     warnings = _inherit(now, findings, bases)
+    warnings += now.dropped((each.arch, each.path) for each in findings.values() if each.kind == "removed")
     recorded = now.manifest.entries
     return CheckResult(
         ok=all(finding.inherited for finding in findings.values()),

@@ -126,7 +126,7 @@ class Trees:
             try:
                 new = self.get(each.new)
                 which = "the old version" if each.new else which
-                each.changes = list(compare(self.get(each.old), new))
+                each.changes = compare(self.get(each.old), new)
             except ContentError as error:
                 each.trouble = f"{which} {error}"
         return files

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from hashman import _history
@@ -47,6 +47,13 @@ def _merge_base(now: Snapshot, base: str | None) -> str | None:
     raise HashmanError(f"there is no history in common with {base}", "Name the branch that this one left.")
 
 
+def _against(sibling: dict[str, Version], own: dict[str, Version], arch: str, trees: Trees) -> list[FileDiff]:
+    # A file that only the sibling has is this architecture's lack, not the sibling's loss.
+    return trees.compare(
+        list(pair_up({name: replace(each, arch=arch) for name, each in sibling.items()}, own))
+    )
+
+
 def _whole_archs(old: Archs, new: Archs, trees: Trees) -> list[Part]:
     gone = {arch: files for arch, files in old.items() if arch not in new}
     known = {arch: files for arch, files in new.items() if arch in old}
@@ -62,9 +69,7 @@ def _whole_archs(old: Archs, new: Archs, trees: Trees) -> list[Part]:
         scores = {name: likeness(new[arch], files) for name, files in siblings.items()}
         closest = max((name for name in scores if scores[name]), key=scores.__getitem__, default="")
         kind = "renamed" if closest in gone and scores[closest] > 0.5 and gone.pop(closest) else "added"
-        parts.append(
-            Part(trees.compare(list(pair_up(siblings.get(closest, {}), new[arch]))), kind, arch, closest)
-        )
+        parts.append(Part(_against(siblings.get(closest, {}), new[arch], arch, trees), kind, arch, closest))
         known[arch] = new[arch]
     return parts + [
         Part(trees.compare(list(pair_up(files, {}))), "removed", arch) for arch, files in gone.items()
@@ -75,21 +80,26 @@ def diff(now: Snapshot, base: str | None) -> Diff:
     deltas = {arch: version(now, (arch, name)) for arch, name in sorted(now.files) if name == DELTA}
     commit = _merge_base(now, base)
     try:
-        old = by_arch(now.at(commit)) if commit else {}
+        then = now.at(commit) if commit else None
     except NoProjectError:  # the branch brings the hashes file, but perhaps not the configs
-        old = by_arch(Snapshot(now.where, Commit(now.where.need_repo("diff"), commit or ""), now.project))
-    new, trees = by_arch(now), Trees()
+        then = now.like(commit or "")
+    old, new, trees = by_arch(then) if then else {}, by_arch(now), Trees()
     files = trees.compare([each for arch in old.keys() & new for each in pair_up(old[arch], new[arch])])
     mark_left_out(files, new, trees)
     parts = [Part(files)] * bool(files) + _whole_archs(old, new, trees)
-    return Diff(parts, commit, stale_deltas(files, deltas, old, new, trees))
+    gone = [
+        (each.old.arch, each.old.path) for part in parts for each in part.files if each.old and not each.new
+    ]
+    warnings = [each for each in now.scan.warnings if not (then and each in then.scan.warnings)]
+    return Diff(parts, commit, warnings + now.dropped(gone) + stale_deltas(files, deltas, old, new, trees))
 
 
 def between(now: Snapshot, one: str, other: str) -> Diff:
     known = sorted({arch for arch, _ in now.files})
+    one, other = (name.rstrip("/").rpartition("/")[2] for name in (one, other))  # folders will do too
     for name in (one, other):
         if name not in known:
             remedy = f"{suggestion(name, known)}The architectures are {some(known, 12)}."
             raise HashmanError(f'there is no architecture "{name}"', remedy)
     archs = by_arch(now)
-    return Diff([Part(Trees().compare(list(pair_up(archs[one], archs[other]))), "between", other, one)])
+    return Diff([Part(_against(archs[one], archs[other], other, Trees()), "between", other, one)])

@@ -20,7 +20,7 @@ def _verdict(now: Snapshot, kind: str) -> CheckResult | None:
         return None
     result = _check.judge(now, parents, _check.suspects(now, "HEAD"))
     # A base that cannot be checked, as in a first commit, is nothing to warn a committer about.
-    result.warnings = now.scan.warnings
+    result.warnings = [each for each in result.warnings if each.kind != "no-base"] + now.scan.warnings
     return result
 
 

@@ -14,6 +14,7 @@ from hashman._git import Repo, failure
 from hashman._model import Key
 from hashman._paths import join, within
 from hashman._snapshot import Snapshot, open_source
+from hashman._sources.disk import read_file
 from hashman._sources.stored import Commit, fields
 from hashman._where import Where
 
@@ -21,9 +22,12 @@ _NOBODY = {f"GIT_{role}_{part}": "hashman" for role in ("AUTHOR", "COMMITTER") f
 
 
 def _revs(repo: Repo) -> list[str]:
-    # `git pull URL` merges a commit that no ref names.
-    fetched = filter(None, [_history.find_commit(repo, "FETCH_HEAD")])
-    return ["--all", "--reflog", *_history.merged_parents(repo), *fetched]
+    # No ref names what `git pull URL` merges, nor an automatic stash.
+    names = ["FETCH_HEAD", "MERGE_AUTOSTASH"]
+    for folder in ("rebase-merge", "rebase-apply"):
+        names += (read_file(os.path.join(repo.git_dir, folder, "autostash"), 100) or b"").decode().split()
+    others = filter(None, (_history.find_commit(repo, name) for name in names))
+    return ["--all", "--reflog", *_history.merged_parents(repo), *others]
 
 
 def _find(repo: Repo, wanted: set[tuple[str, str]], algorithm: str) -> dict[tuple[str, str], str]:

@@ -7,7 +7,7 @@ from functools import cache
 
 from hashman._errors import ContentError
 from hashman._model import DELTA, Key, Notice, Record
-from hashman._paths import join, within
+from hashman._paths import join, parent, within
 from hashman._patterns import folder_matcher, matcher
 from hashman._settings import Project
 from hashman._sources.base import FILE, LINK, SUBMODULE, UNMERGED, Source
@@ -50,6 +50,12 @@ class Rules:
             return None
         entry = self.entry_name(name)
         return None if entry is None else (arch, entry)
+
+    def overlooks(self, name: str) -> bool:
+        """Whether an uncovered file is YAML, in a folder where configs are looked for."""
+        if not name.lower().endswith((".yml", ".yaml")) or "/." in f"/{name}":
+            return False
+        return "/" not in name or bool(folder_matcher(self.project.files)(parent(name)))
 
     def may_hold(self, name: str) -> bool:
         """Whether a folder within an architecture could have covered files."""
@@ -130,7 +136,7 @@ def scan(where: Where, source: Source, rules: Rules) -> Scan:
         archs.add(arch)
         entry = rules.entry_name(name)
         if entry is None:
-            if "/" not in name and name[0] != "." and name.lower().endswith((".yml", ".yaml")):
+            if rules.overlooks(name):
                 message = f'is not covered: `files` is "{some(project.files)}"'
                 result.warnings.append(Notice(kind="uncovered", arch=arch, path=path, message=message))
         elif kind == UNMERGED:

@@ -10,7 +10,7 @@ from hashman._compare import FileDiff, Trees, Version
 from hashman._errors import ContentError
 from hashman._model import Notice
 from hashman._text import some
-from hashman._yaml.compare import Change, Path, compare
+from hashman._yaml.compare import Change, Path, in_place
 from hashman._yaml.members import members
 from hashman._yaml.nodes import Node
 
@@ -53,15 +53,15 @@ def mark_left_out(files: list[FileDiff], archs: Archs, trees: Trees) -> None:
                             each.left_out.setdefault(change, []).append(sibling.arch)
 
 
-def _difference(trees: Trees, own: Version | None, target: Version | None) -> object:
-    """The paths at which two files differ, with the target's value at each."""
+def _difference(trees: Trees, own: Version | None, target: Version | None) -> set[object] | None:
+    """The paths at which two files differ, with the target's value at each; None if that is unknown."""
     if own and target and own.identity == target.identity:
         return set()
     try:
-        changes = compare(trees.get(own), trees.get(target), renames=False)
+        changes = in_place(trees.get(own), trees.get(target), renames=False)
         return {(each.path, each.new and each.new.content) for each in changes if each.kind != "moved"}
     except ContentError:
-        return own and own.identity, target and target.identity
+        return None
 
 
 def stale_deltas(
@@ -80,13 +80,21 @@ def stale_deltas(
             continue
         names = edited.get(arch, set()) | edited.get(target, set())
         names -= {deltas[target].name} if target in deltas else set()
+        before, after = (
+            {name: _difference(trees, archs[arch].get(name), archs[target].get(name)) for name in names}
+            for archs in (old, new)
+        )
+        # A file that both renamed takes its difference along.
         drifted = [
             name
             for name in sorted(names)
-            if _difference(trees, old[arch].get(name), old[target].get(name))
-            != _difference(trees, new[arch].get(name), new[target].get(name))
+            if None not in (before[name], after[name])
+            and any(
+                one[name] and one[name] not in other.values()
+                for one, other in ((before, after), (after, before))
+            )
         ]
         if drifted:
-            message = f"is unchanged, but {arch} now differs from {target} in another way: {some(drifted, 3)}"
+            message = f"is unchanged, but the difference to {target} changed in {some(drifted, 2)}"
             warnings.append(Notice(kind="delta-stale", arch=arch, path=delta.path, message=message))
     return warnings

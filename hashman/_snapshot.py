@@ -10,7 +10,7 @@ from hashman import _history, _manifest
 from hashman._errors import ContentError, HashmanError
 from hashman._locate import locate, stored_settings
 from hashman._manifest import Manifest
-from hashman._model import DELTA, Finding, Key
+from hashman._model import DELTA, Finding, Key, Notice
 from hashman._paths import escapes, relative
 from hashman._progress import track
 from hashman._scan import File, Rules, Scan, scan
@@ -174,6 +174,23 @@ class Snapshot:
         if keys is not None:
             recorded = {key: recorded[key] for key in keys if key in recorded}
         return self.describe(recorded, self.digests(manifest.algorithm, keys))
+
+    def dropped(self, gone: Iterable[tuple[str, str]]) -> list[Notice]:
+        """Warnings for those (architecture, path) that count as removed, but only the settings left out."""
+        kept: dict[str, list[str]] = {}
+        for arch, path in gone:
+            if path.startswith(self.rules.prefix) and not self.rules.key(path) and self.source.get(path):
+                kept.setdefault(arch, []).append(path)
+        return [
+            Notice(
+                kind="uncovered",
+                arch=arch,
+                path=path,
+                message="still exists, but the settings no longer cover it"
+                + f", nor {len(more)} more" * bool(more),
+            )
+            for arch, (path, *more) in kept.items()
+        ]
 
     def like(self, commit: str) -> Snapshot:
         """This project's paths and patterns in a commit, whatever settings that has."""

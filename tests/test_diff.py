@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 from markdown_it import MarkdownIt
-from support import COMPUTE, DELTA, MEMORY, OTHER
+from support import COMPUTE, DELTA, MEMORY, OTHER, SETTINGS
 
 ARCHS = ["gfx100", "gfx200", "gfx300"]
 
@@ -56,7 +56,7 @@ def test_a_substitution_at_ten_paths_is_one_line(repo):
     repo.commit()
     write(10, "NEW")
     assert body(repo) == [
-        "replaced OLD -> NEW    20 times, at 10 key paths in 2 files of gfx100 gfx200; "
+        "replaced OLD -> NEW    20 places, at 10 key paths in many.yaml of gfx100 gfx200; "
         "still has the old value: gfx300"
     ]
     assert diff(repo, "--all").count("AVG(NEW") == 20
@@ -105,6 +105,36 @@ CASES = {
         ["(top level)", "a: !Ref x -> !Sub x", "b: (tag !A) -> (tag !B)"],
     ),
     "alias": ("a: &x 1\nb: *x", "a: &x 2\nb: *x", ["(top level)", "a, b: 1 -> 2"]),
+    "moved and edited": (
+        "a: {m: {x: 1, y: 2}, k: 0}\nb: {k: 0}",
+        "a: {k: 0}\nb: {k: 0, m: {x: 1, y: 3}}",
+        ["b", "moved m here from a", "b > m", "y: 2 -> 3"],
+    ),
+    "the same edit": (
+        "a: AVG(x / 4)\nb: MIN(x / 4)",
+        "a: AVG(x / 8)\nb: MIN(x / 8)",
+        ["(top level)", "a: AVG(x / 4) -> AVG(x / 8)    the same edit in b"],
+    ),
+    "renamed value": ("a: true", "b: true", ["(top level)", "renamed a -> b (still true)"]),
+    "script": (
+        "run: |\n  one\n  two\n  three\n  four\n  five\n",
+        "run: |\n  one\n  two\n  three\n    four\n  five\n",
+        ["(top level)", "run: in the lines of its text", "2   two", "3   three", "- four", "4 +   four"],
+    ),
+    "items with one key": (
+        "- uses: actions/checkout@v3",
+        "- uses: actions/cache@v4\n- uses: actions/checkout@v4",
+        [
+            "(top level)",
+            "added uses #1: actions/cache@v4",
+            "uses #2: actions/checkout@v3 -> actions/checkout@v4",
+        ],
+    ),
+    "a name that says little": (
+        "- a",
+        "- a\n- {uses: upload, with: {name: dist}}",
+        ["(top level)", "added with dist {uses: upload, with: {name: dist}}"],
+    ),
     "workflow": (
         """
         steps:
@@ -139,8 +169,8 @@ CASES = {
         "kind: Deployment\nmetadata: {name: web}\nspec: {containers: [{name: app, image: 'app:2'}]}",
         [
             "(top level)",
-            "added document 1 (web)",
-            "document 2 (web) > spec > containers > app",
+            "added document Service web",
+            "document Deployment web > spec > containers > app",
             "image: app:1 -> app:2",
         ],
     ),
@@ -222,6 +252,7 @@ def test_json(repo):
             "old": "64",
             "new": "65",
             "after": None,
+            "from": None,
             "duplicate": False,
             "left_out": ["gfx300"],
         }
@@ -284,3 +315,16 @@ def test_content_stays_text(repo):
         assert not any(line.lstrip().startswith("::") for line in text.splitlines())
     blocks = MarkdownIt().parse(text)
     assert {each.type for each in blocks[3:]} == {"fence"} and "<img src=x> @team" in blocks[3].content
+
+
+def test_delta_stale_is_not_raised_by_a_common_rename_or_a_broken_file(repo):
+    for arch in ARCHS:
+        repo.git("mv", f"configs/{arch}/memory.yaml", f"configs/{arch}/traffic.yaml")
+    repo.write(OTHER, "a: [")
+    assert "warning" not in diff(repo)
+
+
+def test_files_that_only_the_settings_drop(repo):
+    repo.write("hashman.toml", SETTINGS + 'archs = "gfx[23]*"')
+    warning = "configs/gfx100/compute.yaml still exists, but the settings no longer cover it"
+    assert warning in diff(repo) and warning in repo.hashman("check", code=1).out

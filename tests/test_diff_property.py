@@ -115,5 +115,5 @@ def test_a_sweep_counts_exactly_what_it_covers(repo, monkeypatch, seed):
     values = rng.choices(["OLD / X", "NEW / X", "NEW / Y", "OLD / Z{}"], [4, 9, 1, 1], k=40)
     repo.write(OTHER, "".join(f"w{at}w: {value.format(at)}\n" for at, value in enumerate(values)))
     short = diff()
-    assert f"replaced OLD -> NEW    {sum('NEW' in value for value in values)} times" in short
+    assert f"replaced OLD -> NEW    {sum('NEW' in value for value in values)} places" in short
     assert words(short) == {f"w{at}w" for at, value in enumerate(values) if "X" not in value}

@@ -111,7 +111,7 @@ def test_cherry_picks_onto_a_release_branch(work):
     verdict(work, True, "origin/release")
     work.git("cherry-pick", config_alone)
     text = verdict(work, False, "origin/release")
-    assert "First switch to the branch that has" in text
+    assert "First switch to the branch" in text
     work.git("cherry-pick", its_hashes)
     verdict(work, True, "origin/release")
 

@@ -251,3 +251,15 @@ def test_installed_from_a_folder_that_goes_away(repo):
     repo.remove("build")
     diverge(repo)
     repo.git("merge", "side")
+
+
+@merge_tree
+@pytest.mark.parametrize("command", ["merge", "rebase"])
+def test_an_automatic_stash(driven, command):
+    driven.branch("side")
+    edit(driven, "peak: 64", "peak: 128")
+    driven.switch("main")
+    driven.replace(COMPUTE, "title: Compute", "title: Shaders")
+    driven.hashman("update")
+    driven.git(command, "--autostash", "side")
+    assert unmerged(driven) == [] and driven.report()["ok"]

@@ -77,3 +77,10 @@ def test_as_a_windows_editor_saves_them(repo):
     text = SETTINGS.replace('"configs"', '"./configs/"') + 'archs="gfx1*/"\n  style = "Compact"\n'
     repo.write("hashman.toml", text.replace("\n", "\r\n").encode("utf-8-sig"))
     assert "4 files recorded" in repo.hashman("update").out
+
+
+def test_yaml_that_a_deep_pattern_overlooks_gets_a_warning(repo):
+    repo.write("configs/gfx200/deep/a.yml", "a: 1\n")
+    assert "a.yml" not in repo.hashman("check").out
+    repo.write("hashman.toml", SETTINGS + 'files = "**/*.yaml"')
+    assert "deep/a.yml is not covered" in repo.hashman("check").out

@@ -60,12 +60,22 @@ def _say(edits: list[Edit], indent: str = "    ") -> Iterator[str]:
     elif first.kind != "changed":
         yield indent + values.sentence(first)
     else:
-        text, *more = texts = values.old_and_new(first)
-        steps = [f"[{values.replacement(*each[1:])}] ..." for each in values.token_edits(first)[:-1]]
-        if steps and any(values.old_and_new(change) != texts for edit in edits for _, change in edit):
-            text, more = values.clip(" ".join(["...", *steps])), []  # the same edit amid other text
-        *lines, last = _wrap(indent, [values.label(change) for change in changes])
-        yield from (*lines, f"{last}: {text}", *(f"{indent}  {line}" for line in more))
+        yield from _changed(edits, indent)
+
+
+def _changed(edits: list[Edit], indent: str) -> Iterator[str]:
+    """Values that had the same tokens replaced. Only the first is spelt out."""
+    text, *more = texts = values.old_and_new(edits[0][0][1])
+    labels: dict[bool, list[str]] = {True: [], False: []}
+    for edit in edits:
+        labels[values.old_and_new(edit[0][1]) == texts].append(values.label(edit[0][1]))
+    likewise = labels[False] + [
+        file.file.arch for file, change in edits[0] if values.old_and_new(change) != texts
+    ]
+    *lines, last = _wrap(indent, labels[True])
+    lines += [f"{last}: {text}", *(f"{indent}  {line}" for line in more)]
+    yield from lines[:-1]
+    yield from _wrap(f"{lines[-1]}    the same edit in ", likewise) if likewise else lines[-1:]
 
 
 def _first_line(edits: list[Edit]) -> int:

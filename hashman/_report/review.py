@@ -63,6 +63,7 @@ def _change(file: FileDiff, change: Change) -> dict[str, object]:
         "old": old,
         "new": new,
         "after": change.other or None if change.kind == "moved" else None,
+        "from": None if change.origin is None else list(change.origin),
         "duplicate": change.duplicate,
         "left_out": file.left_out.get(change, []),
     }
@@ -71,7 +72,7 @@ def _change(file: FileDiff, change: Change) -> dict[str, object]:
 def diff_json(diff: Diff) -> str:
     files = [
         {
-            "arch": part.arch or file.file.arch,
+            "arch": file.file.arch,
             "path": file.file.path,
             "old_path": file.old and file.old.path,
             "status": file.status,

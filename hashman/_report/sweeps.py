@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hashman._compare import FileDiff
 from hashman._report import values
-from hashman._text import count
+from hashman._text import count, some
+from hashman._yaml.align import Edit
 from hashman._yaml.compare import Change
 
 _LEAST_PATHS = 10
@@ -23,21 +24,34 @@ def _steps(change: Change) -> set[str]:
     if change.duplicate or not change.named or change.kind == "moved":
         return set()
     if change.kind == "changed":
-        return {f"replaced {values.replacement(*edit[1:])}" for edit in values.token_edits(change)[:-1]}
+        return set(map(_replacing, values.token_edits(change)[:-1]))
+    if change.kind == "renamed":
+        return {f"renamed {change.other} -> {values.label(change)}"}
     return {f"removed {values.label(change)}" if change.kind == "removed" else values.sentence(change)}
+
+
+def _replacing(edit: Edit) -> str:
+    words = values.replacement(edit.old, edit.new)
+    return (
+        f"replaced {words}"
+        if edit.old and edit.new
+        else f"{'inserted' if edit.new else 'deleted'} {words[1:]}"
+    )
 
 
 def _line(step: str, found: list[Found], paths: int) -> str:
     keys = sorted({values.label(change) for _, change in found})
-    scope = f" in {', '.join(keys)}" if step.startswith("replaced") and len(keys) <= 3 else ""
-    if step.startswith(("replaced +", "replaced -")) and " -> " not in step:
-        step = f"{'inserted' if step[9] == '+' else 'deleted'} {step[10:]}"
-    files = count(len({file.file.path for file, _ in found}), "file")
-    archs = " ".join(sorted({file.file.arch for file, _ in found}))
-    passed = f"; still has the old value: {' '.join(names)}" if (names := left_out(found)) else ""
-    return (
-        f"{step}{scope}    {count(len(found), 'time')}, at {paths:,} key paths in {files} of {archs}{passed}"
-    )
+    scope = f" in {', '.join(keys)}" if found[0][1].kind == "changed" and len(keys) <= 3 else ""
+    names = sorted({file.file.name for file, _ in found})
+    files = some(names) if len(names) <= 2 else count(len({file.file.path for file, _ in found}), "file")
+    archs = sorted({file.file.arch for file, _ in found})
+    line = f"{step}{scope}    {count(len(found), 'place')}, at {paths:,} key paths"
+    line += f" in {files} of {' '.join(archs)}"
+    passed = []
+    for arch in left_out(found):
+        missed = sorted({file.file.name for file, change in found if arch in file.left_out.get(change, ())})
+        passed.append(f"{arch} (in {some(missed, 2)})" if arch in archs else arch)
+    return line + f"; still has the old value: {' '.join(passed)}" * bool(passed)
 
 
 def split(changes: list[Found]) -> tuple[list[str], list[Found]]:

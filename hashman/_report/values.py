@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache
+from itertools import pairwise
 
-from hashman._yaml.align import Edit, edits
+from hashman._yaml.align import Edit, align, edits
 from hashman._yaml.compare import Change, Path
 from hashman._yaml.nodes import SCALAR, spell
 
 _SHORT = 90  # an old and a new value that fit in this are shown whole
 _CONTEXT = 24
 _LONGEST = 400
+_MOST_LINES = 40
 _LABEL_WIDTH = 19
 DUPLICATE = "    (a duplicate key)"
 
@@ -33,7 +35,7 @@ def label(change: Change) -> str:
     return change.path[-1] if change.path else "(whole file)"
 
 
-@lru_cache(maxsize=4096)
+@cache
 def _edits(old: str, new: str) -> list[Edit]:
     return edits(old, new)
 
@@ -60,9 +62,30 @@ def _context(text: str, before: bool, after: bool) -> str:
     return f"{head} " * before + "..." + f" {tail}" * after
 
 
+def _hunks(old: list[str], new: list[str]) -> list[str]:
+    """The lines of a text that went and came, each run under the lines before it."""
+    lines = []
+    anchors = [(-1, -1), *align(old, new), (len(old), len(new))]
+    shown = 0
+    for (left, right), (next_left, next_right) in pairwise(anchors):
+        went, came = old[left + 1 : next_left], new[right + 1 : next_right]
+        if went or came:
+            start = max(shown, right - 1)
+            lines += [f"{at + 1:3}   {clip(new[at])}" for at in range(start, right + 1)]
+            lines += [f"    - {clip(line)}" for line in went]
+            lines += [f"{at:3} + {clip(line)}" for at, line in enumerate(came, right + 2)]
+            shown = next_right
+    return lines[:_MOST_LINES] + [f"... ({len(lines) - _MOST_LINES:,} more lines)"] * (
+        len(lines) > _MOST_LINES
+    )
+
+
 def old_and_new(change: Change) -> list[str]:
-    """A changed value, in one line or two."""
+    """A changed value, in as few lines as are easy to read."""
     assert change.old and change.new
+    texts = [node.text.split("\n") for node in (change.old, change.new) if node.kind == SCALAR]
+    if len(texts) == 2 and max(map(len, texts)) > 2 and change.old.tag == change.new.tag:
+        return ["in the lines of its text", *_hunks(*texts)]
     old, new = spell(change.old), spell(change.new)
     found = token_edits(change)
     kept = sum(len(edit.kept) for edit in found)
@@ -85,7 +108,7 @@ def name(change: Change) -> str:
     assert value
     text = clip(label(change), 100)
     if not change.named:
-        text = clip(spell(value, True), 100) if value.kind == SCALAR else f"{text} {clip(spell(value), 60)}"
+        text = clip(spell(value, True), 100) if value.kind == SCALAR else f"{text} {clip(spell(value), 200)}"
     elif not value.children:
         text += f": {clip(spell(value), 200 if change.new else 60)}"
     return text
@@ -97,7 +120,12 @@ def sentence(change: Change, whole: bool = False) -> str:
     note = DUPLICATE * change.duplicate
     assert value
     if change.kind == "renamed":
-        return f"renamed {change.other} -> {own}{note}"
+        same = not value.children and change.old and change.old.content == value.content
+        return (
+            f"renamed {change.other} -> {own}" + (f" (still {clip(spell(value), 40)})" if same else "") + note
+        )
+    if change.origin is not None:
+        return f"moved {own} here from {place(change.origin)}"
     if change.kind == "moved":
         own = own if change.named else name(change)
         return f"moved {own}: now {f'after {change.other}' if change.other else 'first'}"

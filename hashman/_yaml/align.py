@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-_MAX_WORK = 250_000  # difflib is quadratic or worse, so a longer middle is left unaligned
+# difflib is quadratic or worse, so a middle with more pairs, or more equal ones, is left unaligned.
+_MAX_PAIRS = 1_000_000
+_MAX_EQUAL_PAIRS = 10_000
 _TOKENS = re.compile(r"[\w$]+(?:\.\w+)*|\s+|.", re.DOTALL).findall
 
 
@@ -19,8 +22,9 @@ def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, i
     tail = next((at for at in range(most - head) if old[-1 - at] != new[-1 - at]), most - head)
     one, other = old[head : len(old) - tail], new[head : len(new) - tail]
     blocks = [(0, 0, head)]
-    if 0 < len(one) * len(other) <= _MAX_WORK:
-        found = SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks()
+    counts = Counter(item for item in other if item != " ")
+    if len(one) * len(other) <= _MAX_PAIRS and 0 < sum(counts[item] for item in one) <= _MAX_EQUAL_PAIRS:
+        found = SequenceMatcher(lambda item: item == " ", one, other, autojunk=False).get_matching_blocks()
         blocks += [(head + left, head + right, size) for left, right, size in found]
     blocks.append((len(old) - tail, len(new) - tail, tail))
     return [(left + at, right + at) for left, right, size in blocks for at in range(size)]

@@ -20,8 +20,9 @@ class Change:
     old: Node | None = None
     new: Node | None = None
     other: str = ""  # renamed: the old label. moved: the label that it now follows, if any
-    named: bool = True  # false for a list item that goes by its position
+    named: bool = True  # false for a list item whose label says nothing of it
     duplicate: bool = False  # a duplicate key came or went with this change
+    origin: Path | None = None  # moved to another collection: the one that it left
 
 
 def _text(text: str, line: int) -> Node:
@@ -40,7 +41,7 @@ def _duplicates(node: Node, path: Path) -> Iterator[Change]:
 
 def _of(kind: str, path: Path, member: Member) -> Change:
     old, new = (member.value, None) if kind == "removed" else (None, member.value)
-    return Change(kind, (*path, member.label), member.line, old, new, "", bool(member.name), member.duplicate)
+    return Change(kind, (*path, member.label), member.line, old, new, "", member.telling, member.duplicate)
 
 
 def _collection(old: Node, new: Node, path: Path, renames: bool) -> Iterator[Change]:
@@ -59,14 +60,14 @@ def _collection(old: Node, new: Node, path: Path, renames: bool) -> Iterator[Cha
             follows = after[right - 1].label if right else ""
             yield replace(_of("moved", path, member), other=follows, duplicate=False)
         if not (was.key and member.key):
-            yield from compare(was.whole, member.whole, here, member.line, renames)
+            yield from in_place(was.whole, member.whole, here, member.line, renames)
             continue
         if was.key.content != member.key.content:
             duplicate = was.duplicate or member.duplicate
             yield Change("renamed", here, member.line, was.value, member.value, was.label, True, duplicate)
         if new.kind != MAPPING and was.whole.tag != member.whole.tag:
             yield _retagged(was.whole, member.whole, here, member.line)
-        yield from compare(was.value, member.value, here, member.line, renames)
+        yield from in_place(was.value, member.value, here, member.line, renames)
 
 
 def _retagged(old: Node, new: Node, path: Path, line: int) -> Change:
@@ -83,8 +84,8 @@ def _like(node: Node, other: Node) -> Node:
     return node
 
 
-def compare(old: Node, new: Node, path: Path = (), line: int = 1, renames: bool = True) -> Iterator[Change]:
-    """Yields nothing exactly when the two have the same content."""
+def in_place(old: Node, new: Node, path: Path = (), line: int = 1, renames: bool = True) -> Iterator[Change]:
+    """The changes within each collection. There are none exactly when the content is the same."""
     if old.content == new.content:
         return
     old, new = _like(old, new), _like(new, old)
@@ -94,3 +95,22 @@ def compare(old: Node, new: Node, path: Path = (), line: int = 1, renames: bool 
     if old.tag != new.tag:
         yield _retagged(old, new, path, line)
     yield from _collection(old, new, path, renames)
+
+
+def compare(old: Node, new: Node) -> list[Change]:
+    """As `in_place`, but a subtree that left one collection for another is a move, and its edits show."""
+    changes = list(in_place(old, new))
+    subtrees: dict[str, list[Change]] = {}
+    for each in changes:
+        node = each.old or each.new
+        if each.kind in ("added", "removed") and each.named and not each.duplicate and node and node.children:
+            subtrees.setdefault(each.path[-1], []).append(each)
+    instead: dict[Change, list[Change]] = {}
+    for pair in subtrees.values():
+        came, went = sorted(pair, key=lambda each: each.kind) if len(pair) == 2 else (pair[0], pair[0])
+        if came.new and went.old and came.path != went.path:
+            move = replace(came, kind="moved", origin=went.path[:-1])
+            instead |= {went: [], came: [move, *in_place(went.old, came.new, came.path, came.line)]}
+            # The comparison has just told which duplicate keys in it are new.
+            instead |= {each: [] for each in _duplicates(came.new, came.path)}
+    return [each for change in changes for each in instead.get(change, [change])]

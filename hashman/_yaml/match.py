@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from typing import TypeVar
@@ -13,17 +14,19 @@ from hashman._yaml.nodes import MAPPING, SCALAR, Node
 A = TypeVar("A")
 B = TypeVar("B")
 _MAX_PAIRS = 10_000  # beyond this, only equal content makes a rename
-_WORDY = 6  # a value of this many words is compared by them
+_FEATURE_DEPTH = 4  # or a deep tree would be walked again at each of its levels
+_RENAME_WORDS = 8  # shorter values are too often alike by chance to suggest a rename
 
 
-def features(node: Node, path: tuple[str | None, ...] = ()) -> Iterator[Hashable]:
-    """What a node is made of, for telling how alike two are."""
-    if not path and len(words := node.text.split()) >= _WORDY:
+def _features(node: Node, wordy: int, path: tuple[str | None, ...] = ()) -> Iterator[Hashable]:
+    """What a node is made of, for telling how alike two are. A value of `wordy` words is its words."""
+    if not path and len(words := re.findall(r"\w+", node.text)) >= wordy:
         yield from words
-    elif not node.children:
+    elif not node.children or len(path) == _FEATURE_DEPTH:
         yield path, node.content
-    for member in members(node):
-        yield from features(member.value, (*path, member.name))
+    else:
+        for member in members(node):
+            yield from _features(member.value, wordy, (*path, member.name))
 
 
 def similar(old: Mapping[A, Set[Hashable]], new: Mapping[B, Set[Hashable]]) -> list[tuple[A, B]]:
@@ -34,15 +37,13 @@ def similar(old: Mapping[A, Set[Hashable]], new: Mapping[B, Set[Hashable]]) -> l
         for other, theirs in new.items()
         if (score := 2 * len(mine & theirs) / (len(mine) + len(theirs) or 1)) > 0.5
     ]
-    rivals: dict[tuple[int, object], list[float]] = {}
+    best: dict[tuple[int, object], tuple[float, int]] = {}  # each one's top score, and how often it has it
     for score, one, other in scores:
-        rivals.setdefault((0, one), []).append(score)
-        rivals.setdefault((1, other), []).append(score)
-    return [
-        (one, other)
-        for score, one, other in scores
-        if sum(rival >= score for rival in (*rivals[0, one], *rivals[1, other])) == 2
-    ]
+        for who in ((0, one), (1, other)):
+            top, times = best.get(who, (0.0, 0))
+            if score >= top:
+                best[who] = score, 1 + times * (score == top)
+    return [(one, other) for score, one, other in scores if best[0, one] == best[1, other] == (score, 1)]
 
 
 def in_order(pairs: dict[int, int]) -> set[int]:
@@ -77,10 +78,10 @@ class _Matching:
                 found.setdefault(trait(member), ([], []))[side].append(at)
         return (group for value, group in found.items() if value is not None and all(group))
 
-    def by_likeness(self, lefts: list[int], rights: list[int]) -> None:
+    def by_likeness(self, lefts: list[int], rights: list[int], wordy: int) -> None:
         if 0 < len(lefts) * len(rights) <= _MAX_PAIRS:
-            old = {at: set(features(self.old[at].value)) for at in lefts}
-            self.take(similar(old, {at: set(features(self.new[at].value)) for at in rights}))
+            old = {at: set(_features(self.old[at].value, wordy)) for at in lefts}
+            self.take(similar(old, {at: set(_features(self.new[at].value, wordy)) for at in rights}))
 
     def by_position(self, length: int) -> None:
         """Pair the list items that are left between the same two neighbours."""
@@ -125,7 +126,7 @@ def match(old: list[Member], new: list[Member], kind: str, renames: bool) -> dic
         if kind == MAPPING:  # of duplicate keys, the last is the one that counts
             state.take(list(zip(lefts[::-1], rights[::-1], strict=False)))
         elif len(lefts) + len(rights) > 2:
-            state.by_likeness(lefts, rights)
+            state.by_likeness(lefts, rights, 1)
     for lefts, rights in state.groups(lambda member: member.name):
         state.take(list(zip(lefts, rights, strict=False)))
     if renames:
@@ -133,7 +134,7 @@ def match(old: list[Member], new: list[Member], kind: str, renames: bool) -> dic
             if len(lefts) == len(rights) == 1:
                 state.take([(lefts[0], rights[0])])
         for lefts, rights in state.groups(lambda member: (member.key is None, member.value.kind == SCALAR)):
-            state.by_likeness(lefts, rights)
+            state.by_likeness(lefts, rights, _RENAME_WORDS)
     if kind != MAPPING:
         state.by_position(len(old))
     return state.pairs

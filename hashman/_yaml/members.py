@@ -18,25 +18,33 @@ class Member:
     value: Node  # what that key holds, or else the whole item
     whole: Node
     line: int
+    telling: bool = True  # whether the label says what this is, as a position does not
     duplicate: bool = False
 
 
+def _fields(node: Node) -> dict[str, Node]:
+    return {key.text: value for key, value in node.pairs() if value.kind == SCALAR}
+
+
 def _own_name(node: Node) -> str | None:
-    fields = {key.text: value for key, value in node.pairs() if value.kind == SCALAR}
+    fields = _fields(node)
     return next((spell(fields[key]) for key in _NAMING_KEYS if key in fields), None)
 
 
 def _item(item: Node) -> Member:
-    pairs = item.pairs()
-    name = _own_name(item)
+    pairs, name, telling = item.pairs(), _own_name(item), True
     if name is None:
         wrapped = [(spell(key), own) for key, value in pairs if (own := _own_name(value)) is not None]
+        name = " / ".join(map(" ".join, wrapped)) or None
         if len(pairs) == 1:
             key, value = pairs[0]
-            name = " ".join(wrapped[0]) if wrapped else spell(key)
-            return Member(name, name, key, value, item, item.line)
-        name = wrapped[0][1] if len(wrapped) == 1 else ", ".join(map(" ".join, wrapped)) or None
-    return Member(name or "", name, None, item, item, item.line)
+            return Member(name or spell(key), name or spell(key), key, value, item, item.line)
+        fields = _fields(item)
+        if len(wrapped) == 1 and "kind" in fields:  # as in Kubernetes, where one name serves several kinds
+            name = f"{spell(fields['kind'])} {wrapped[0][1]}"
+        else:
+            telling = name is not None and not fields
+    return Member(name or "", name, None, item, item, item.line, telling)
 
 
 def members(node: Node) -> list[Member]:
@@ -47,13 +55,13 @@ def members(node: Node) -> list[Member]:
     total = Counter(member.name for member in found)
     seen: Counter[str] = Counter()
     for position, member in enumerate(found, 1):
-        if node.kind == DOCUMENTS:
-            member.label = f"document {position}" + f" ({member.name})" * (member.name is not None)
-            member.key, member.value = None, member.whole
-        elif member.name is None:
+        if member.name is None:
             member.label = f"item {position}"
         elif total[member.name] > 1:
             seen[member.name] += 1
             member.duplicate = node.kind == MAPPING
             member.label += f" #{seen[member.name]}" * (node.kind != MAPPING)
+        if node.kind == DOCUMENTS:
+            member.label = f"document {position if member.name is None else member.label}"
+            member.key, member.value = None, member.whole
     return found

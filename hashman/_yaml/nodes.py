@@ -13,9 +13,10 @@ from hashman._errors import ContentError
 from hashman._yaml.events import MAX_DEPTH, TOO_DEEP, events
 
 MAX_BYTES = 8 << 20
-# Both are counted with aliases expanded.
 MAX_NODES = 300_000
-MAX_CHARS = 16_000_000
+# What aliases may add, once expanded.
+MAX_ALIASED_NODES = 50_000
+MAX_ALIASED_CHARS = 8_000_000
 
 SCALAR, MAPPING, LIST, DOCUMENTS = "scalar", "mapping", "list", "documents"
 _STANDARD = "tag:yaml.org,2002:"
@@ -47,8 +48,6 @@ def _seal(node: Node) -> Node:
         node.chars += child.chars
         node.depth = max(node.depth, child.depth + 1)
     node.content = state.digest()
-    if node.nodes > MAX_NODES or node.chars > MAX_CHARS:
-        raise ContentError(f"has aliases that expand to over {MAX_NODES:,} nodes or {MAX_CHARS:,} characters")
     if node.depth > MAX_DEPTH + 1:
         raise ContentError(TOO_DEEP)
     return node
@@ -76,7 +75,9 @@ def compose(data: bytes) -> Node:
     """A file's one document, or a node that lists its several. Raises ContentError past the limits."""
     stack: list[tuple[Node, str | None]] = [(Node(DOCUMENTS, 1), None)]
     anchors: dict[str | None, Node] = {}
-    for count, (event, line) in enumerate(events(data, MAX_BYTES)):
+    count = aliased_nodes = aliased_chars = 0
+    for event, line in events(data, MAX_BYTES):
+        count += isinstance(event, yaml.NodeEvent)
         if count > MAX_NODES:
             raise ContentError(f"has over {MAX_NODES:,} nodes")
         if isinstance(event, yaml.ScalarEvent):
@@ -93,6 +94,12 @@ def compose(data: bytes) -> Node:
             if event.anchor not in anchors:
                 raise ContentError(f"has an alias that contains itself, at line {line}")
             node = anchors[event.anchor]
+            aliased_nodes, aliased_chars = aliased_nodes + node.nodes, aliased_chars + node.chars
+            if aliased_nodes > MAX_ALIASED_NODES or aliased_chars > MAX_ALIASED_CHARS:
+                raise ContentError(
+                    f"has aliases that expand to over {MAX_ALIASED_NODES:,} nodes "
+                    f"or {MAX_ALIASED_CHARS:,} characters"
+                )
         else:
             continue
         stack[-1][0].children.append(node)
