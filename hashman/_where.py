@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from hashman._errors import HashmanError
-from hashman._git import Repo, marked_top, open_repo
+from hashman._find_repo import marked_top, open_repo
+from hashman._git import Repo
 from hashman._model import Record
 from hashman._paths import escapes, relative
 from hashman._text import quote

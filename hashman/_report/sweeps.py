@@ -5,7 +5,7 @@ from __future__ import annotations
 from hashman._compare import FileDiff
 from hashman._report import values
 from hashman._text import count, some
-from hashman._yaml.align import Edit
+from hashman._yaml.align import TokenEdit
 from hashman._yaml.compare import Change
 
 _LEAST_PATHS = 10
@@ -30,7 +30,7 @@ def _steps(change: Change) -> set[str]:
     return {f"removed {values.label(change)}" if change.kind == "removed" else values.sentence(change)}
 
 
-def _replacing(edit: Edit) -> str:
+def _replacing(edit: TokenEdit) -> str:
     words = values.replacement(edit.old, edit.new)
     return (
         f"replaced {words}"

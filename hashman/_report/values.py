@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from itertools import pairwise
 
-from hashman._yaml.align import Edit, align, edits
+from hashman._yaml.align import TokenEdit, align, edits
 from hashman._yaml.compare import Change, Path
 from hashman._yaml.nodes import SCALAR, spell
 
@@ -36,11 +36,11 @@ def label(change: Change) -> str:
 
 
 @cache
-def _edits(old: str, new: str) -> list[Edit]:
+def _edits(old: str, new: str) -> list[TokenEdit]:
     return edits(old, new)
 
 
-def token_edits(change: Change) -> list[Edit]:
+def token_edits(change: Change) -> list[TokenEdit]:
     """How one scalar became another; nothing for any other change."""
     old, new = change.old, change.new
     if change.kind != "changed" or not (old and new and old.kind == new.kind == SCALAR):

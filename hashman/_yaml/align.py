@@ -30,7 +30,7 @@ def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, i
     return [(left + at, right + at) for left, right, size in blocks for at in range(size)]
 
 
-class Edit(NamedTuple):
+class TokenEdit(NamedTuple):
     """Text that stayed, then what replaced what. The last edit of a value only has text that stayed."""
 
     kept: str
@@ -38,9 +38,9 @@ class Edit(NamedTuple):
     new: str
 
 
-def edits(old: str, new: str) -> list[Edit]:
+def edits(old: str, new: str) -> list[TokenEdit]:
     one, other = _TOKENS(old), _TOKENS(new)
-    found: list[Edit] = []
+    found: list[TokenEdit] = []
     kept: list[str] = []
     anchors = [(-1, -1), *align(one, other), (len(one), len(other))]
     for (left, right), (next_left, next_right) in pairwise(anchors):
@@ -50,7 +50,7 @@ def edits(old: str, new: str) -> list[Edit]:
             if found and not between.strip():  # words in a row are one edit
                 last = found.pop()
                 between, gone, came = last.kept, last.old + between + gone, last.new + between + came
-            found.append(Edit(between, gone, came))
+            found.append(TokenEdit(between, gone, came))
             kept = []
         kept += one[next_left : next_left + 1]
-    return [*found, Edit("".join(kept), "", "")]
+    return [*found, TokenEdit("".join(kept), "", "")]
