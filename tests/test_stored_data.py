@@ -1,0 +1,32 @@
+"""Files as releases and the replaced scripts wrote them. Add to these, and never edit them."""
+
+import pytest
+
+MD5 = "b1946ac92492d2347c6235b4d2611184"
+SHA256 = "5891b5b522d5df086d0ff0b110fbd9d21bb4fc7163af34d08286a2e846f6be03"
+SETTINGS = 'configs = "configs"\nhashes = ".config_hashes.json"\n'
+FILES = '      "files": {\n        "a.yaml": "%s"\n      }\n    }\n  }\n}'
+ARCHS = '  "archs": {\n    "gfx1": {\n'
+STORED = {
+    "with delta_hash": ("", "{\n" + ARCHS + '      "delta_hash": null,\n' + FILES % MD5),
+    "without delta_hash": ("", "{\n" + ARCHS + FILES % MD5 + "\n"),
+    "sha256": (
+        SETTINGS + 'archs = ["gfx*"]\nfiles = ["**/*.yaml", "**/*.yml"]\ndelta = ""\nhint = "Ask."\n',
+        '{\n  "algorithm": "sha256",\n' + ARCHS + FILES % SHA256 + "\n",
+    ),
+    "spaced": (
+        SETTINGS + 'archs = "*"\nfiles = "*.yaml"\nstyle = "spaced"\n',
+        "{\n" + ARCHS + '      "delta_hash": null,\n\n' + FILES % MD5 + "\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_opens_and_is_written_back_unchanged(empty, name):
+    settings, hashes = STORED[name]
+    empty.write("configs/gfx1/a.yaml", "hello\n")
+    empty.write(".config_hashes.json", hashes)
+    if settings:
+        empty.write("hashman.toml", settings)
+    empty.hashman("check")
+    assert "is unchanged" in empty.hashman("update").out
