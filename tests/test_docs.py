@@ -81,8 +81,6 @@ def test_every_setting_hook_input_and_python_name_is_in_the_reference():
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links(path):
     assert path.name == "README.md" or f"(docs/{path.name})" in page("README.md")
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[path]):
-        headings = re.findall(
-            "^#+ (.*)", PAGES[(path.parent / target).resolve() if target else path], re.MULTILINE
-        )
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[path]):
+        headings = re.findall("^#+ (.*)", (path.parent / (target or path.name)).read_text(), re.MULTILINE)
         assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings]

@@ -10,7 +10,8 @@ from hashman._paths import portable
 
 def _portable(value: object) -> object:
     if isinstance(value, dict):
-        return {key: _portable(each) for key, each in value.items()}
+        # Changes hold YAML, which was never spelt in the locale's encoding as file names are.
+        return {key: each if key == "changes" else _portable(each) for key, each in value.items()}
     if isinstance(value, list):
         return [_portable(each) for each in value]
     return portable(value) if isinstance(value, str) else value
