@@ -107,7 +107,7 @@ def test_cherry_picks_onto_a_release_branch(work):
     its_hashes = work.commit()
     verdict(work, True)
     work.switch("release")
-    work.git("cherry-pick", whole)
+    work.git("cherry-pick", "-x", whole)  # without -x, a pick in the same second is main's very commit
     verdict(work, True, "origin/release")
     work.git("cherry-pick", config_alone)
     text = verdict(work, False, "origin/release")
@@ -168,6 +168,14 @@ def test_pushes_with_nothing_to_judge(work):
     work.git("rm", "-rf", "configs", HASHES)
     work.commit()
     work.git("push", "origin", "gh-pages")
+
+
+def test_catching_a_branch_up_with_a_stale_main(work):
+    work.git("push", "origin", "main:refs/heads/next")
+    work.append(COMPUTE)
+    work.commit()
+    work.git("push", "--no-verify")
+    work.git("push", "origin", "main:next")
 
 
 def test_the_pushed_commit_is_judged_not_the_checkout(work):
