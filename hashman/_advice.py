@@ -43,7 +43,8 @@ def _inherits(now: Snapshot, result: CheckResult, failing: set[str]) -> bool:
     if now.source.name != "staged":
         return len(failing) < len(result.findings)
     try:
-        _manifest.parse(now.disk_bytes() or _manifest.render(now.manifest))
+        if data := now.disk_bytes():
+            _manifest.parse(data)
     except ContentError:
         return False  # that file can only be rebuilt whole
     return len(failing) < len(now.findings())

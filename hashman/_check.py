@@ -43,7 +43,7 @@ def bases_of(now: Snapshot, ref: str) -> tuple[list[str], list[Notice]]:
     """The commits that a change on top of `ref` may inherit from, or why there are none."""
     repo = now.where.need_repo("--base")
     target = _history.commit(repo, ref)
-    head = now.source.commit if isinstance(now.source, Commit) else _history.find_commit(repo, "HEAD")
+    head = now.head()
     bases = _history.merge_bases(repo, target, head) if head else []
     if not bases and _history.is_shallow(repo):
         return [], [_no_base(now, f"this shallow clone has no merge base with {ref}. {_history.DEEPEN}")]

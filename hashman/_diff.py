@@ -11,7 +11,6 @@ from hashman._errors import HashmanError, NoProjectError, suggestion
 from hashman._model import DELTA, Notice
 from hashman._siblings import Archs, mark_left_out, stale_deltas
 from hashman._snapshot import Snapshot
-from hashman._sources.stored import Commit
 from hashman._text import some
 
 
@@ -34,7 +33,7 @@ class Diff:
 
 def _merge_base(now: Snapshot, base: str | None) -> str | None:
     repo = now.where.need_repo("diff")
-    head = now.source.commit if isinstance(now.source, Commit) else _history.find_commit(repo, "HEAD")
+    head = now.head()
     if base is None and not head:
         return None
     remotes = repo.ask("remote").split()
@@ -68,7 +67,10 @@ def _whole_archs(old: Archs, new: Archs, trees: Trees) -> list[Part]:
         siblings = gone | known  # on a tie, a rename is the likelier story
         scores = {name: likeness(new[arch], files) for name, files in siblings.items()}
         closest = max((name for name in scores if scores[name]), key=scores.__getitem__, default="")
-        kind = "renamed" if closest in gone and scores[closest] > 0.5 and gone.pop(closest) else "added"
+        kind = "added"
+        if closest in gone and scores[closest] > 0.5:
+            kind = "renamed"
+            del gone[closest]
         parts.append(Part(_against(siblings.get(closest, {}), new[arch], arch, trees), kind, arch, closest))
         known[arch] = new[arch]
     return parts + [

@@ -12,7 +12,7 @@ from hashman._errors import HashmanError
 from hashman._model import Finding, Key
 from hashman._paths import escapes
 from hashman._snapshot import Snapshot
-from hashman._sources.stored import Commit, Index
+from hashman._sources.stored import Index
 from hashman._update import select
 from hashman._yaml.nodes import MAX_BYTES
 
@@ -131,7 +131,7 @@ def explain(now: Snapshot, names: Sequence[str] = ()) -> list[Explanation]:
         return []
     if not (repo := now.where.repo):
         return [Explanation(Origin("no-git"), "", False, list(findings.values()), [])]
-    head = now.source.commit if isinstance(now.source, Commit) else _history.find_commit(repo, "HEAD")
+    head = now.head()
     olds: dict[Key, Version | None] = dict.fromkeys(findings)
     lost, traced = set(), _trace(now, head, set(findings))
     for key, finding in findings.items():

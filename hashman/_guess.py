@@ -33,7 +33,8 @@ def _guess_configs(where: Where, source: Source) -> str:
     scores = {folder: sum(held for held in names.values() if held > 1) for folder, names in children.items()}
     if not any(scores.values()):  # nothing is alike, so only a layout with no rival will do
         scores = {folder: 1 for folder, names in children.items() if any("/" not in name for name in names)}
-    best = sorted(folder for folder, score in scores.items() if score == max(scores.values()))
+    top = max(scores.values(), default=0)
+    best = sorted(folder for folder, score in scores.items() if score == top)
     if len(best) == 1:
         return best[0]
     raise HashmanError(
@@ -46,16 +47,11 @@ def _guess_configs(where: Where, source: Source) -> str:
 
 def _fit_archs(recorded: set[str], found: set[str]) -> tuple[str, ...]:
     is_default = matcher(Project.archs)
-    if recorded:
-        return (
-            Project.archs
-            if all(map(is_default, recorded))
-            else ("*",)
-            if found <= recorded
-            else tuple(sorted(recorded))
-        )
-    # A stray folder beside gfx942 and gfx950 is no architecture.
-    return Project.archs if sum(1 for arch in found if is_default(arch)) * 2 > len(found) else ("*",)
+    if not recorded:  # a stray folder beside gfx942 and gfx950 is no architecture
+        return Project.archs if sum(1 for arch in found if is_default(arch)) * 2 > len(found) else ("*",)
+    if all(map(is_default, recorded)):
+        return Project.archs
+    return ("*",) if found <= recorded else tuple(sorted(recorded))
 
 
 def _fit_files(project: Project, names: list[str]) -> None:

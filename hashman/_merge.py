@@ -49,13 +49,9 @@ def _maybe_moved(base: Manifest, one: Manifest, other: Manifest) -> set[Key]:
 
 def _maybe_linked(base: Manifest, one: Manifest, other: Manifest) -> set[Key]:
     """Entries that `one` makes equal to a file that `other` changes, as a copy or a new link would."""
-    changed = {one.entries.get(key) for key in differing(base.entries, other.entries)} - {None}
-    own = differing(base.entries, one.entries) & differing(other.entries, one.entries)
-    return {
-        key
-        for key in own
-        if one.entries.get(key) in changed and base.entries.get(key) == other.entries.get(key)
-    }
+    own, theirs = (differing(base.entries, side.entries) for side in (one, other))
+    changed = {one.entries[key] for key in theirs if key in one.entries}
+    return {key for key in own - theirs if one.entries.get(key) in changed}
 
 
 def _base(data: bytes, algorithm: str) -> Manifest:

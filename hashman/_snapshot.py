@@ -192,6 +192,12 @@ class Snapshot:
             for arch, (path, *more) in kept.items()
         ]
 
+    def head(self) -> str:
+        """The checked commit, or the one that the checked changes are on top of; "" before the first."""
+        if isinstance(self.source, Commit):
+            return self.source.commit
+        return _history.find_commit(self.where.need_repo("comparing with a commit"), "HEAD")
+
     def like(self, commit: str) -> Snapshot:
         """This project's paths and patterns in a commit, whatever settings that has."""
         if commit not in self._like:

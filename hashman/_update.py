@@ -9,13 +9,12 @@ from contextlib import nullcontext, suppress
 from hashman import _atomic, _manifest
 from hashman._discover import stored_bytes
 from hashman._errors import ContentError, HashmanError, UnknownNameError, suggestion
-from hashman._history import find_commit
 from hashman._manifest import Manifest
 from hashman._model import Key, Notice, UpdateResult
 from hashman._paths import ancestors, relative
 from hashman._progress import track
 from hashman._snapshot import Snapshot, only_in
-from hashman._sources.stored import Commit, Index
+from hashman._sources.stored import Commit, Index, Stored
 from hashman._text import count, some
 
 _BLANK = Manifest(entries={}, unknown={})
@@ -67,14 +66,15 @@ def _unconflict(now: Snapshot, data: bytes, partial: bool, force: bool) -> list[
 
 def _stored(now: Snapshot, with_head: bool = True) -> Iterator[Manifest]:
     """Those of the index's and HEAD's copies of the hashes file that can be read."""
-    if repo := now.where.repo:
-        for source in (
-            Index(repo),
-            *[Commit(repo, "HEAD")] * (with_head and bool(find_commit(repo, "HEAD"))),
-        ):
-            with suppress(ContentError):
-                if copy := stored_bytes(source, now.project.hashes):
-                    yield _manifest.parse(copy)
+    if not (repo := now.where.repo):
+        return
+    sources: list[Stored] = [Index(repo)]
+    if with_head and (head := now.head()):
+        sources.append(Commit(repo, head))
+    for source in sources:
+        with suppress(ContentError):
+            if copy := stored_bytes(source, now.project.hashes):
+                yield _manifest.parse(copy)
 
 
 def _starting_point(now: Snapshot, data: bytes | None, partial: bool, force: bool) -> list[Manifest]:
