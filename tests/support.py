@@ -15,8 +15,11 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
+from forking import SECONDS, can_fork, run_forked
+
 ROOT = Path(__file__).parent.parent
-HASHMAN = os.environ.get("HASHMAN_TEST_PROGRAM") or str(Path(sys.executable).with_name("hashman"))
+INSTALLED = str(Path(sys.executable).with_name("hashman"))
+HASHMAN = os.environ.get("HASHMAN_TEST_PROGRAM") or INSTALLED
 HASHES = ".config_hashes.json"
 COMPUTE = "configs/gfx200/compute.yaml"
 MEMORY = "configs/gfx200/memory.yaml"
@@ -39,17 +42,21 @@ class Repo:
     def __init__(self, path):
         self.path = Path(path)
 
-    def run(self, *args, code=0, cwd="", env=None, stdin=b"", **more):
-        """`code` is the exit code to insist on; None takes any."""
-        done = subprocess.run(
-            list(map(str, args)),
-            cwd=self.path / cwd,
-            env=os.environ | (env or {}),
-            input=stdin,
-            capture_output=True,
-            timeout=300,
-            **more,
-        )
+    def run(self, *args, code=0, cwd="", env=None, stdin=b"", new_process=False, **more):
+        """`code` is the exit code to insist on; None takes any. hashman is forked, unless `new_process`."""
+        args, env = list(map(str, args)), env or {}
+        if args[0] == INSTALLED and not new_process and not more and can_fork(env):
+            done = run_forked(args, self.path / cwd, env, stdin)
+        else:
+            done = subprocess.run(
+                args,
+                cwd=self.path / cwd,
+                env=os.environ | env,
+                input=stdin,
+                capture_output=True,
+                timeout=SECONDS,
+                **more,
+            )
         out, err = os.fsdecode(done.stdout), os.fsdecode(done.stderr)
         assert code is None or done.returncode == code, f"{args} exited {done.returncode}\n{out}{err}"
         assert "Traceback" not in err, err
