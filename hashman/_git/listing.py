@@ -69,8 +69,8 @@ class Listing:
             details, _, path = row.partition("\t")
             yield path, details
 
-    def rows_holding(self, fragment: str) -> list[str]:
-        """Every row of the whole listing that holds this text. A row need not have details."""
+    def _rows_holding(self, fragment: str) -> list[str]:
+        """Every row of the whole listing that holds this text."""
         rows, needle = self.raw_rows([""]), os.fsencode(fragment)
         found = []
         row_end = 0
@@ -81,5 +81,5 @@ class Listing:
 
     def search(self, fragment: str) -> list[str]:
         """Every path that holds this text."""
-        paths = dict.fromkeys(row[row.index("\t") + 1 :] for row in self.rows_holding(fragment))
+        paths = dict.fromkeys(row[row.index("\t") + 1 :] for row in self._rows_holding(fragment))
         return [path for path in paths if fragment in path]

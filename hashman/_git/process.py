@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from hashman._errors import HashmanError
 from hashman._git.stderr import Stderr
-from hashman._util.files import widen_pipe
 from hashman._util.records import Record
+
+_WIDE_PIPE = 1 << 20  # the most that Linux allows by default
 
 
 class GitMissingError(HashmanError):
@@ -57,6 +60,15 @@ def _outcome(git: Running, stdout: bytes) -> Outcome:
     )
 
 
+def _widen_pipe(pipe: int) -> None:
+    """Let a pipe's writer get further ahead of its reader, where the system allows that."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _WIDE_PIPE)
+
+
 class Pending:
     """A command that takes no input, and runs while hashman does something else."""
 
@@ -65,7 +77,7 @@ class Pending:
         assert self._git.process.stdin and self._git.process.stdout
         self._git.process.stdin.close()
         self._stdout = self._git.process.stdout
-        widen_pipe(self._stdout.fileno())  # this halves the time of listing 100,000 files
+        _widen_pipe(self._stdout.fileno())  # this halves the time of listing 100,000 files
 
     def outcome(self) -> Outcome:
         """Wait for its end. Call this once."""

@@ -16,7 +16,6 @@ class StagedChange(Record):
     status: str  # git's letter, such as M for modified, D for deleted and U for unmerged
     new_mode: str
     old_blob_id: str
-    new_blob_id: str
 
     @property
     def is_edit(self) -> bool:
@@ -39,9 +38,7 @@ class StagedChanges:
         changes = []
         rows = iter(fields(outcome.stdout))
         for details in rows:
-            _, new_mode, old_id, new_id, status = details.split()
-            change = StagedChange(
-                path=next(rows), status=status, new_mode=new_mode, old_blob_id=old_id, new_blob_id=new_id
-            )
+            _, new_mode, old_id, _, status = details.split()
+            change = StagedChange(path=next(rows), status=status, new_mode=new_mode, old_blob_id=old_id)
             changes.append(change)
         return changes

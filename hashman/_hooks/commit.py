@@ -14,7 +14,7 @@ from hashman._git.in_progress import commit_kind
 from hashman._git.staged import StagedChanges
 from hashman._project.find_settings import get_a_head_start
 from hashman._project.invocation import Invocation
-from hashman._project.open_source import open_staged, open_staged_for_hook, open_tracked
+from hashman._project.open_source import open_staged, open_tracked
 
 
 def check(invocation: Invocation) -> int:
@@ -25,7 +25,7 @@ def check(invocation: Invocation) -> int:
         return check_tracked(invocation)
     # git reads the index while the rest is imported.
     staged_changes = StagedChanges(repo)
-    index = open_staged_for_hook(invocation, staged_changes)
+    index = open_staged(invocation)
     get_a_head_start(invocation, index)
     from hashman._commands.commit_shortcut import plainly_passes
     from hashman._project.find_project import find_project

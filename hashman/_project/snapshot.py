@@ -133,9 +133,8 @@ class Snapshot:
         """The actual digests of these entries' files, or of all."""
         files = self.files
         wanted = files if keys is None else [key for key in keys if key in files]
-        paths = [files[key].real_path for key in wanted]
-        self.source.prefetch(paths)
-        return dict(zip(track(wanted, "Hashing"), self.source.digests(paths, algorithm), strict=True))
+        self.source.prefetch(files[key].real_path for key in wanted)
+        return {key: self.source.digest(files[key].real_path, algorithm) for key in track(wanted, "Hashing")}
 
     def hashes_renewed(self, hashes: HashesFile, keys: Collection[Key]) -> HashesFile:
         """A hashes file in which these entries are right, and the others are as they were."""

@@ -94,10 +94,6 @@ class Source:
     def prefetch(self, paths: Iterable[str]) -> None:
         """Say that these listed files will be read, so that a partial clone can fetch them together."""
 
-    def digests(self, paths: list[str], algorithm: str) -> Iterator[str]:
-        """The digests of these listed files, in their order."""
-        return (self.digest(path, algorithm) for path in paths)
-
     def untracked(self, folders: list[str]) -> list[str]:
         """The files that git neither knows nor ignores."""
         return []

@@ -10,29 +10,21 @@ from hashman._sources.in_git import KINDS_BY_MODE, InGit
 from hashman._util.paths import as_prefix
 
 
-def list_commit(repo: Repo, commit: str) -> Listing:
-    return Listing(repo, "ls-tree", "-r", "-z", "--full-tree", commit)
-
-
-def commit_entries(commit: Listing, paths: list[str]) -> dict[str, Entry]:
-    entries = {}
-    for path, details in commit.rows(paths):
-        mode, _, blob_id = details.split(" ")
-        entries[path] = Entry(kind=KINDS_BY_MODE.get(mode, FILE), blob_id=blob_id)
-    return entries
-
-
 class Commit(InGit):
     follows_disk = False
     commit_name: str
 
     def __init__(self, repo: Repo, commit: str, name: str | None = None) -> None:
-        super().__init__(repo, list_commit(repo, commit))
+        super().__init__(repo, Listing(repo, "ls-tree", "-r", "-z", "--full-tree", commit))
         self._commit = commit
         self.commit_name = name or commit[:10]
 
     def _list(self, paths: list[str]) -> dict[str, Entry]:
-        return commit_entries(self._listing, paths)
+        entries = {}
+        for path, details in self._listing.rows(paths):
+            mode, _, blob_id = details.split(" ")
+            entries[path] = Entry(kind=KINDS_BY_MODE.get(mode, FILE), blob_id=blob_id)
+        return entries
 
     def children(self, folder: str) -> list[str]:
         args = ["ls-tree", "-z", "--name-only", "--full-tree", self._commit]

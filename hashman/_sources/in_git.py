@@ -2,14 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+import stat
+from collections.abc import Callable, Iterable
 
 from hashman._git.listing import Listing
 from hashman._git.repo import Repo
 from hashman._sources.base import FILE, LINK, SUBMODULE, Source
-from hashman._sources.blobs_on_disk import digest_of_blob, read_blob
+from hashman._util.digests import blob_hasher, hasher
+from hashman._util.files import CHUNK
 
 KINDS_BY_MODE = {"120000": LINK, "160000": SUBMODULE}  # any other mode is a file's
+
+
+_READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+def _read_if_blob(path: str, blob_id: str, consume: Callable[[bytes], object]) -> bool:
+    """Pass on the bytes of a file, and say whether they were those of the blob."""
+    try:
+        file = os.open(path, _READ_ONLY)
+        try:
+            status = os.fstat(file)
+            left = status.st_size if stat.S_ISREG(status.st_mode) else 0
+            state = blob_hasher(blob_id, left)
+            while left and (chunk := os.read(file, min(left, CHUNK))):
+                left -= len(chunk)
+                state.update(chunk)
+                consume(chunk)
+        finally:
+            os.close(file)
+    except OSError:
+        return False
+    return state.hexdigest() == blob_id
 
 
 class InGit(Source):
@@ -30,14 +55,11 @@ class InGit(Source):
         assert blob_id, "resolve_blob_ids comes first"
         return blob_id
 
-    def _on_disk(self, path: str) -> str | None:
-        """Where the disk may have a listed file's blob."""
-        return None if self._repo.bare or self._entries[path].kind != FILE else f"{self.root}/{path}"
-
     def _read_from_disk(self, path: str, consume: Callable[[bytes], object]) -> bool:
-        """Pass on the bytes of the file on disk, and say whether they were those of the blob."""
-        on_disk = self._on_disk(path)
-        return on_disk is not None and read_blob(on_disk, self._known_id(path), consume)
+        """Try the checked-out file. It mostly holds the blob, and is twice as fast as asking git."""
+        if self._repo.bare or self._entries[path].kind != FILE:
+            return False
+        return _read_if_blob(f"{self.root}/{path}", self._known_id(path), consume)
 
     def _disk_has_blob(self, path: str) -> bool:
         return self._read_from_disk(path, lambda chunk: None)
@@ -80,30 +102,7 @@ class InGit(Source):
     def digest(self, path: str, algorithm: str) -> str:
         known, blob_id = self._blobs.digests(algorithm), self._known_id(path)
         if blob_id not in known:
-            on_disk = self._on_disk(path)
-            from_disk = digest_of_blob(on_disk, blob_id, algorithm) if on_disk else None
-            known[blob_id] = from_disk or self._blobs.digest(blob_id, algorithm)
-        return known[blob_id]
-
-    def _unhashed_on_disk(self, paths: list[str], algorithm: str) -> dict[str, str]:
-        """Where the disk may have those of these files whose digests are not known yet, by blob id."""
-        known = self._blobs.digests(algorithm)
-        return {
-            blob_id: on_disk
-            for path in paths
-            if (blob_id := self._known_id(path)) not in known and (on_disk := self._on_disk(path))
-        }
-
-    def digests(self, paths: list[str], algorithm: str) -> Iterator[str]:
-        from hashman._sources.hash_workers import Worker, share_out
-
-        own_share, *other_shares = share_out(paths)
-        workers = []
-        for share in other_shares:
-            worker = Worker(self._unhashed_on_disk(share, algorithm), algorithm)
-            self._repo.cleanup.callback(worker.stop)
-            workers.append(worker)
-        yield from super().digests(own_share, algorithm)
-        for share, worker in zip(other_shares, workers, strict=True):
-            self._blobs.digests(algorithm).update(worker.digests())
-            yield from super().digests(share, algorithm)
+            state = hasher(algorithm)
+            if self._read_from_disk(path, state.update):
+                known[blob_id] = state.hexdigest()
+        return self._blobs.digest(blob_id, algorithm)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from hashman._git.in_progress import commit_kind
-from hashman._git.listing import Listing, pathspecs
+from hashman._git.listing import pathspecs
 from hashman._git.process import fields
 from hashman._sources.base import Entry, Picker, Source
 from hashman._sources.checkout import Checkout, index_entries
@@ -33,17 +33,13 @@ class Index(Checkout):
         args = ["diff-index", "--cached", "--ita-invisible-in-index", "--name-only", "-z", empty_tree]
         return fields(self._repo.run(*args, *pathspecs(paths)))
 
-    def _listing_of_kinds(self, paths: list[str]) -> Listing:
-        """A listing with the right names and kinds at or below these paths. Its blob ids may be outdated."""
-        return self._listing
-
     def has_links(self, paths: list[str]) -> bool:
         """Whether there may be a symbolic link at or below these paths. It parses no listing."""
-        return b"120000 " in self._listing_of_kinds(paths).raw_rows(paths)
+        return b"120000 " in self._listing.raw_rows(paths)
 
     def has_any(self, path: str) -> bool:
         """Whether anything is at or below a path. It parses no listing."""
-        return bool(self._listing_of_kinds([path]).raw_rows([path]))
+        return bool(self._listing.raw_rows([path]))
 
     def begin_reading(self) -> None:
         """Say that `read_blob` is coming."""

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import os
 import stat
-import sys
-from contextlib import suppress
 
 from hashman._errors import HashmanError
 from hashman._util.paths import as_prefix, with_slashes
 
 CHUNK = 1 << 20  # how many bytes are read at a time
-_WIDE_PIPE = 1 << 20  # the most that Linux allows by default
 
 
 def read_link(path: str) -> bytes:
@@ -46,12 +43,3 @@ def paths_in_folder(root: str, folder: str) -> list[str]:
         return [as_prefix(folder) + name for name in os.listdir(os.path.join(root, folder))]
     except (FileNotFoundError, NotADirectoryError):
         return []
-
-
-def widen_pipe(pipe: int) -> None:
-    """Let a pipe's writer get further ahead of its reader, where the system allows that."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with suppress(OSError):
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _WIDE_PIPE)
