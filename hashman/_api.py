@@ -60,7 +60,7 @@ def check(
     `source` is "worktree", "tracked", "staged" or "no-git". Drift is a result whose `ok` is false;
     HashmanError means that the check could not be made.
     """
-    from hashman._commands import check as command
+    from hashman._verdict import check as command
 
     with _open(directory, source, rev, configs, hashes, archs) as (invocation, opened):
         return command.check(invocation, opened, base).result

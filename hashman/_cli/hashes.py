@@ -18,7 +18,6 @@ from hashman._cli.options import (
     rev_option,
     source_options,
 )
-from hashman._commands import check as check_command
 from hashman._commands.advice import Verdict, with_advice
 from hashman._commands.checksums import recorded_checksums
 from hashman._errors import HashmanError
@@ -27,6 +26,7 @@ from hashman._project.view import view_of
 from hashman._report import checksums, console, text
 from hashman._report.check_formats import FORMATS, Format
 from hashman._util.text import document
+from hashman._verdict import check as check_command
 
 
 def _print(verdict: Verdict, form: Format) -> None:

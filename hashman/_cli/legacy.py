@@ -7,7 +7,6 @@ import os
 import click
 
 from hashman._cli.options import PATH, SharedOptions, pass_shared, project_options
-from hashman._commands import check
 from hashman._commands.advice import Verdict
 from hashman._commands.update import UpdateOptions, update
 from hashman._errors import UnknownNameError
@@ -18,6 +17,7 @@ from hashman._project.snapshot import Snapshot
 from hashman._project.view import view_of
 from hashman._report import console, text
 from hashman._util.paths import relative
+from hashman._verdict import check
 
 _DEFAULT_HASHES = "src/utils/.config_hashes.json"
 

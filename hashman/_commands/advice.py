@@ -18,15 +18,15 @@ from hashman._project.command_lines import (
     path_argument,
     update_command,
 )
-from hashman._project.drift import differing_keys, drift_against, find_drift
 from hashman._project.hashes_copies import copy_on_disk
-from hashman._project.judge import Checked
 from hashman._project.snapshot import Snapshot
 from hashman._project.view import ProjectView, view_of
 from hashman._util.paths import escapes, parent
 from hashman._util.records import Record
 from hashman._util.shell import spell_argument
 from hashman._util.text import some
+from hashman._verdict.drift import differing_keys, drift_against, find_drift
+from hashman._verdict.judge import Checked
 
 _MOST_PATHS = 200  # beyond this a shell may refuse the line, so architectures are named instead
 

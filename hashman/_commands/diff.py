@@ -25,10 +25,10 @@ from hashman._git import history
 from hashman._model import DELTA, Notice
 from hashman._project.snapshot import Snapshot
 from hashman._project.view import ProjectView, view_of
-from hashman._project.warnings import no_longer_covered
 from hashman._util.paths import basename
 from hashman._util.patterns import ARCH
 from hashman._util.text import some, suggestion
+from hashman._verdict.warnings import no_longer_covered
 
 _RENAME_LIKENESS = 0.5  # a new architecture that is more like a removed one than this is that one, renamed
 

@@ -8,9 +8,9 @@ from hashman._errors import HashmanError
 from hashman._model import CheckResult, Finding
 from hashman._project.open_source import open_staged, open_worktree
 from hashman._project.snapshot import Snapshot
-from hashman._project.timeline import Timeline
 from hashman._sources.base import LINK, Source
 from hashman._util.paths import common_folder, escapes, within
+from hashman._verdict.timeline import Timeline
 
 
 def _own_paths(snapshot: Snapshot) -> set[str]:

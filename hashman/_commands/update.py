@@ -11,15 +11,15 @@ from hashman._errors import ContentError, HashmanError
 from hashman._model import Key, UpdateResult
 from hashman._project import hashes_errors, hashes_file
 from hashman._project.command_lines import hashman_command
-from hashman._project.drift import archs_only_in, compare_digests, drift_against
 from hashman._project.hashes_copies import copy_on_disk, readable_copies_in_git
 from hashman._project.hashes_file import HashesFile
 from hashman._project.selection import select_keys
 from hashman._project.snapshot import Snapshot
-from hashman._project.warnings import removed_but_present
 from hashman._util import atomic
 from hashman._util.records import Record
 from hashman._util.text import count, some
+from hashman._verdict.drift import archs_only_in, compare_digests, drift_against
+from hashman._verdict.warnings import removed_but_present
 
 
 class UpdateOptions(Record):

@@ -27,8 +27,8 @@ def check(invocation: Invocation) -> int:
     staged_changes = StagedChanges(repo)
     index = open_staged(invocation)
     get_a_head_start(invocation, index)
-    from hashman._commands.commit_shortcut import plainly_passes
     from hashman._project.find_project import find_project
+    from hashman._verdict.commit_shortcut import plainly_passes
 
     with suppress(HashmanError):  # the full verdict decides who is to blame for it
         if plainly_passes(index, find_project(invocation, index), staged_changes):

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import os
 
-from hashman._commands.commit import NotChecked, check_commit
 from hashman._git.in_progress import commit_kind
 from hashman._project.invocation import Invocation
-from hashman._project.judge import Checked
 from hashman._project.open_source import open_tracked
 from hashman._report import console
 from hashman._sources.base import Source
 from hashman._util.text import document
+from hashman._verdict.commit import NotChecked, check_commit
+from hashman._verdict.judge import Checked
 
 # A pass needs neither advice nor a report, so the functions import those when they do.
 
 
 def _check_outside_commit(invocation: Invocation, source: Source) -> Checked:
-    from hashman._commands.check import check
+    from hashman._verdict.check import check
 
     return check(invocation, source, os.environ.get("PRE_COMMIT_FROM_REF") or None)
 

@@ -6,13 +6,13 @@ import os
 import sys
 
 from hashman._commands.advice import with_advice
-from hashman._commands.push import PushedRef, check_push
 from hashman._errors import HashmanError
 from hashman._git.history import current_branch
-from hashman._project.bases import Destination
 from hashman._project.invocation import Invocation
 from hashman._report import console, text
 from hashman._util.text import document
+from hashman._verdict.bases import Destination
+from hashman._verdict.push import PushedRef, check_push
 
 _NO_REFS = [
     "hashman: no pushed refs reached this hook, so it checked HEAD only.",

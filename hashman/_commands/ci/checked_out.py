@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from hashman._errors import HashmanError
 from hashman._git.history import find_commit
-from hashman._project.drift import differing_keys
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_worktree
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._sources.base import Source
 from hashman._sources.job_files import JobCommit, JobFiles
+from hashman._verdict.drift import differing_keys
 
 
 def _has_changed_files(invocation: Invocation, commit: Source, on_disk: Source) -> bool:

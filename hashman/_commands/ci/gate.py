@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from hashman._commands import check
 from hashman._commands.advice import Verdict, with_advice
 from hashman._commands.ci.checked_out import source_to_judge
 from hashman._commands.ci.job import Event, Job
@@ -13,6 +12,7 @@ from hashman._model import Notice, Step
 from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import Invocation
 from hashman._project.snapshot import Snapshot
+from hashman._verdict import check
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from hashman._project.find_project import find_project
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_commit, open_worktree
 from hashman._project.snapshot import Snapshot, take_snapshot
-from hashman._project.timeline import Timeline
+from hashman._verdict.timeline import Timeline
 
 
 def new_side(invocation: Invocation, rev: str | None) -> Snapshot:

@@ -14,8 +14,8 @@ from hashman._git.file_versions import prefetch_versions
 from hashman._git.history import MOST_PATHS
 from hashman._model import Key
 from hashman._project.snapshot import Snapshot
-from hashman._project.timeline import Timeline
 from hashman._util.paths import escapes
+from hashman._verdict.timeline import Timeline
 
 # "shallow" means this commit or an earlier one, which the clone lacks.
 OriginKind = Literal["uncommitted", "commit", "shallow", "no-git"]

@@ -21,10 +21,10 @@ from hashman._git.process import GitFailedError
 from hashman._git.repo import Repo
 from hashman._model import Key
 from hashman._project import hashes_file
-from hashman._project.moves import moved_candidates
 from hashman._project.snapshot import Snapshot
-from hashman._project.timeline import Timeline
 from hashman._util.paths import ancestors, escapes
+from hashman._verdict.moves import moved_candidates
+from hashman._verdict.timeline import Timeline
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from hashman._commands.explain.origins import Origin, OriginKind, trace_origins
 from hashman._commands.explain.recorded import Baseline, find_baselines
 from hashman._git import history
 from hashman._model import Finding, Key
-from hashman._project.drift import find_drift
 from hashman._project.selection import select_keys
 from hashman._project.snapshot import Snapshot
-from hashman._project.timeline import Timeline
 from hashman._project.view import ProjectView, view_of
+from hashman._verdict.drift import find_drift
+from hashman._verdict.timeline import Timeline
 
 HOW_TO_DEEPEN = history.DEEPEN
 

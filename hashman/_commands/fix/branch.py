@@ -14,8 +14,8 @@ from hashman._git.scratch import open_scratch
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_worktree
 from hashman._project.snapshot import take_snapshot
-from hashman._project.timeline import Timeline
 from hashman._util.text import some
+from hashman._verdict.timeline import Timeline
 
 
 @dataclass(frozen=True)

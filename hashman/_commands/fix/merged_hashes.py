@@ -8,10 +8,10 @@ from hashman._commands.merge.three_way import ThreeWay, merge_mappings, merged_s
 from hashman._errors import NoProjectError
 from hashman._model import Key
 from hashman._project import hashes_file
-from hashman._project.drift import Drift, find_drift
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
-from hashman._project.timeline import Timeline
+from hashman._verdict.drift import Drift, find_drift
+from hashman._verdict.timeline import Timeline
 
 
 def project_at(timeline: Timeline, commit: str) -> Snapshot | None:

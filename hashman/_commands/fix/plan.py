@@ -15,16 +15,16 @@ from hashman._git.scratch import commit_tree
 from hashman._git.trees import with_file_replaced
 from hashman._model import Finding, Key
 from hashman._project import hashes_file
-from hashman._project.bases import Bases, bases_of_pull_request, unless_its_own_base
-from hashman._project.changed_project import require_changed_project
-from hashman._project.drift import compare_digests
 from hashman._project.hashes_file import HashesFile
 from hashman._project.invocation import Invocation
-from hashman._project.judge import judge
 from hashman._project.snapshot import Snapshot
-from hashman._project.timeline import Timeline
 from hashman._project.view import ProjectView, view_of
 from hashman._sources.commit import Commit
+from hashman._verdict.bases import Bases, bases_of_pull_request, unless_its_own_base
+from hashman._verdict.changed_project import require_changed_project
+from hashman._verdict.drift import compare_digests
+from hashman._verdict.judge import judge
+from hashman._verdict.timeline import Timeline
 
 
 @dataclass(frozen=True)

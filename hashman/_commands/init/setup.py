@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hashman._commands.check import check
 from hashman._commands.init.guess_settings import Guess, guess_project
 from hashman._commands.init.own_origin import HookOrigin, own_origin
 from hashman._commands.init.settings_text import as_toml
@@ -30,6 +29,7 @@ from hashman._project.view import ProjectView, view_of
 from hashman._sources.base import Source
 from hashman._util import atomic
 from hashman._util.paths import join, parent, relative, within
+from hashman._verdict.check import check
 
 
 @dataclass(frozen=True)

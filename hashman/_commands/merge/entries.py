@@ -14,10 +14,10 @@ from hashman._errors import ContentError, HashmanError
 from hashman._git.merge_tree import is_within_trial
 from hashman._model import DELTA, Key
 from hashman._project import hashes_file
-from hashman._project.drift import differing_keys
 from hashman._project.hashes_file import HashesFile
 from hashman._project.invocation import Invocation
 from hashman._util.paths import ancestors, parent
+from hashman._verdict.drift import differing_keys
 
 _UNKNOWN_DIGEST = "?"
 

@@ -18,11 +18,11 @@ from hashman._git.merge_tree import can_trial_merge, trial_merge
 from hashman._git.repo import Repo
 from hashman._git.scratch import commit_tree
 from hashman._model import Key
-from hashman._project.drift import differing_keys, drift_against, find_drift
 from hashman._project.hashes_file import HashesFile
 from hashman._project.invocation import Invocation
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._sources.commit import Commit
+from hashman._verdict.drift import differing_keys, drift_against, find_drift
 
 _WOULD_BE_STALE = "would be stale after the merge, as when a commit was stale or the settings changed"
 

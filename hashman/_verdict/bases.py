@@ -8,8 +8,8 @@ from __future__ import annotations
 from hashman._git import history
 from hashman._git.in_progress import merged_parents
 from hashman._git.repo import Repo
-from hashman._project.timeline import Timeline
 from hashman._util.records import Record
+from hashman._verdict.timeline import Timeline
 
 
 class Bases(Record):

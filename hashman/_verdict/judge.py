@@ -7,13 +7,13 @@ from contextlib import suppress
 
 from hashman._errors import HashmanError
 from hashman._model import CheckResult, Finding, Key, Notice
-from hashman._project.bases import Bases
-from hashman._project.drift import Drift, archs_only_in, find_drift
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
-from hashman._project.timeline import Timeline
-from hashman._project.warnings import dropped_since, link_as_file, removed_but_present
 from hashman._util.records import Record
+from hashman._verdict.bases import Bases
+from hashman._verdict.drift import Drift, archs_only_in, find_drift
+from hashman._verdict.timeline import Timeline
+from hashman._verdict.warnings import dropped_since, link_as_file, removed_but_present
 
 
 class Checked(Record):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from hashman._model import CheckResult
 from hashman._project import hashes_file
-from hashman._project.bases import Bases, bases_of_pull_request, unless_its_own_base
-from hashman._project.changed_project import require_changed_project
-from hashman._project.drift import drift_against
 from hashman._project.invocation import Invocation
-from hashman._project.judge import Checked, judge, summarise
 from hashman._project.snapshot import Snapshot, take_snapshot
-from hashman._project.timeline import Timeline
-from hashman._project.warnings import not_in_git
 from hashman._sources.base import Source
+from hashman._verdict.bases import Bases, bases_of_pull_request, unless_its_own_base
+from hashman._verdict.changed_project import require_changed_project
+from hashman._verdict.drift import drift_against
+from hashman._verdict.judge import Checked, judge, summarise
+from hashman._verdict.timeline import Timeline
+from hashman._verdict.warnings import not_in_git
 
 
 def _check_change(invocation: Invocation, source: Source, target: str) -> Checked:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from hashman._errors import HashmanError, NoProjectError
 from hashman._model import Key
-from hashman._project.drift import differing_keys
-from hashman._project.moves import find_moved, is_same_project
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._sources.commit import Commit
+from hashman._verdict.drift import differing_keys
+from hashman._verdict.moves import find_moved, is_same_project
 
 
 def _hashes_blob_id(snapshot: Snapshot) -> str | None:

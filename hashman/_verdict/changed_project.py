@@ -12,12 +12,12 @@ from contextlib import suppress
 from hashman._errors import HashmanError, NoProjectError, UnusableProjectError
 from hashman._project.find_settings import stored_settings
 from hashman._project.invocation import Invocation
-from hashman._project.moves import find_moved, is_same_project
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._sources.base import Source
 from hashman._sources.commit import Commit
 from hashman._util.paths import parent, within
 from hashman._util.text import some
+from hashman._verdict.moves import find_moved, is_same_project
 
 
 def _is_empty(snapshot: Snapshot) -> bool:

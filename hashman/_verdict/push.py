@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from hashman._errors import UnusableProjectError
 from hashman._git.history import changed_paths, find_commit
-from hashman._project.bases import Destination, bases_of_push
-from hashman._project.changed_project import changed_project
 from hashman._project.invocation import Invocation
-from hashman._project.judge import Checked, judge
-from hashman._project.timeline import Timeline
-from hashman._project.unusable import spares_any_project
 from hashman._sources.commit import Commit
+from hashman._verdict.bases import Destination, bases_of_push
+from hashman._verdict.changed_project import changed_project
+from hashman._verdict.judge import Checked, judge
+from hashman._verdict.timeline import Timeline
+from hashman._verdict.unusable import spares_any_project
 
 
 @dataclass(frozen=True)

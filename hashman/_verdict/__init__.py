@@ -1,0 +1,1 @@
+"""The core: what drift is, whose it is, and the verdict on a check, a commit and a push."""
