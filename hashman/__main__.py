@@ -11,9 +11,9 @@ __all__: list[str] = []
 
 def _run_commit_hook(name: str, arguments: list[str]) -> int | None:
     """The exit code. None, with nothing run, if it takes click to read the arguments."""
-    from hashman._hooks import commit
-    from hashman._hooks.arguments import plain_flags
-    from hashman._hooks.start import open_for_hook
+    from hashman._features.hooks import commit
+    from hashman._features.hooks.arguments import plain_flags
+    from hashman._features.hooks.start import open_for_hook
 
     flags = plain_flags(arguments)
     if flags is None:
@@ -50,7 +50,7 @@ def _main() -> int:
         try:
             return _run(sys.argv[1:])
         except HashmanError as error:
-            from hashman._report.console import complain
+            from hashman._util.console import complain
 
             complain(error.cause, error.remedy)
             return 2

@@ -83,7 +83,7 @@ def update(
 
     `names` limits it to some architectures or paths. After HashmanError the file is unchanged.
     """
-    from hashman._commands import update as command
+    from hashman._features.check import update as command
     from hashman._project.snapshot import take_snapshot
 
     if algorithm not in (None, "md5", "sha256"):

@@ -12,8 +12,11 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import click
 import pytest
 import yaml
+
+from hashman._cli import main
 
 from forking import SECONDS, can_fork, run_forked
 
@@ -171,11 +174,12 @@ def make_repo(path, *init):
 
 def commands():
     """Every command, as the words that name it and click's object."""
-    from hashman._cli import main
-
     found = [((), main)]
     for words, command in found:
-        found += [((*words, name), each) for name, each in getattr(command, "commands", {}).items()]
+        if isinstance(command, click.Group):
+            context = click.Context(command)
+            names = command.list_commands(context)
+            found += [((*words, name), command.get_command(context, name)) for name in names]
     return found
 
 

@@ -10,7 +10,7 @@ import click
 import yaml
 
 import hashman
-from hashman._cli.legacy import legacy
+from hashman._features.check.legacy import legacy
 
 from support import ROOT, commands
 

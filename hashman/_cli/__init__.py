@@ -1,63 +1,49 @@
-"""The command line, and the only importer of click: options in, a call, a report out."""
+"""The command line: which commands there are, and running the one that is named."""
 
 from __future__ import annotations
 
 import os
 import sys
+from importlib import import_module
 
 import click
 
-from hashman._cli import ci, fix, hashes, hook, progress, review, setup
+from hashman._cli import progress
 from hashman._errors import HashmanError
-from hashman._report import console
+from hashman._features.options import CommandGroup
+from hashman._util import console
 from hashman._util.progress import watch_with
-from hashman._util.text import suggestion
 
+# Each command, with the module that has it as NAME_command. It is loaded when it is called.
+_COMMANDS = {
+    "check": "hashman._features.check.cli",
+    "update": "hashman._features.check.cli",
+    "fix": "hashman._cli.fix",
+    "explain": "hashman._cli.review",
+    "diff": "hashman._cli.review",
+    "list": "hashman._features.check.cli",
+    "ci": "hashman._cli.ci",
+    "init": "hashman._cli.setup",
+    "hook": "hashman._features.hooks.cli",
+    "merge-driver": "hashman._cli.setup",
+}
 _HELP_FLAGS = ["-h", "--help"]
 _OLD_FLAGS = ("--compute-all", "--update", "--detect-changes")
 _PROJECT_FLAGS = ("-C", "--configs", "--hashes", "--archs")
 
 
-class _Group(click.Group):
-    """Lists its commands in the order given, and offers the nearest to a mistyped one."""
-
+class _LazyGroup(CommandGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.commands and not ctx.resilient_parsing:
-            raise HashmanError(
-                f'there is no command "{cmd_name}"',
-                f"{suggestion(cmd_name, self.commands)}The commands are {', '.join(self.commands)}.",
-            )
-        return self.commands.get(cmd_name)
+        if cmd_name in _COMMANDS:
+            module = import_module(_COMMANDS[cmd_name])
+            self.add_command(getattr(module, f"{cmd_name.replace('-', '_')}_command"))
+        return super().get_command(ctx, cmd_name)
 
 
-@click.group("hook", cls=_Group, commands=[hook.check, hook.update, hook.push], no_args_is_help=False)
-def _hook() -> None:
-    """What git hooks run, under pre-commit, prek or neither.
-
-    \b
-    Example, as .git/hooks/pre-commit:
-      exec hashman hook check
-    """
-
-
-_COMMANDS = [
-    hashes.check,
-    hashes.update,
-    fix.fix,
-    review.explain,
-    review.diff,
-    hashes.list_checksums,
-    ci.ci,
-    setup.init,
-    _hook,
-    setup.merge_driver,
-]
-
-
-@click.group(cls=_Group, commands=_COMMANDS, context_settings={"help_option_names": _HELP_FLAGS})
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": _HELP_FLAGS})
 @click.version_option(package_name="hashman", message="%(package)s %(version)s")
 def main() -> None:
     """Keep per-architecture YAML configs and their committed hashes in step.
@@ -82,8 +68,8 @@ def _flag_of(argument: str) -> str:
 
 
 def _choose_command(args: list[str]) -> click.Command:
-    if args[0] not in main.commands and any(_flag_of(argument) in _OLD_FLAGS for argument in args):
-        from hashman._cli.legacy import legacy
+    if args[0] not in _COMMANDS and any(_flag_of(argument) in _OLD_FLAGS for argument in args):
+        from hashman._features.check.legacy import legacy
 
         return legacy
     return main

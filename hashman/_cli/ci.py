@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hashman._cli.options import SharedOptions, pass_shared, project_options
 from hashman._errors import HashmanError
+from hashman._features.options import SharedOptions, pass_shared, project_options
 from hashman._project.invocation import Invocation, open_invocation
-from hashman._report import console
+from hashman._util import console
 
 if TYPE_CHECKING:
     from hashman._commands.ci.gate import Gate
@@ -51,13 +51,13 @@ def _mend(invocation: Invocation, job: Job) -> None:
     require_all_reached(run, mendings)
 
 
-@click.command()
+@click.command("ci")
 @click.option("--base", metavar="REF", help="Inherit drift from REF, whatever the service says.")
 @click.option("--diff", "with_diff", is_flag=True, help="Also show what changed in the configs.")
 @click.option("--fix", "with_fix", is_flag=True, help="Then push the commits that pull requests need.")
 @project_options
 @pass_shared
-def ci(shared: SharedOptions, base: str | None, with_diff: bool, with_fix: bool) -> int:
+def ci_command(shared: SharedOptions, base: str | None, with_diff: bool, with_fix: bool) -> int:
     """Gate a pull request or push, on any CI service.
 
     Finds the base, fetches what the clone lacks, checks, and writes the service's own kind of report.

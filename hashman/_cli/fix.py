@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import click
 
-from hashman._cli.options import SharedOptions, pass_shared, project_options
+from hashman._features.options import SharedOptions, pass_shared, project_options
 from hashman._project.invocation import open_invocation
-from hashman._report import console
+from hashman._util import console
 
 
-@click.command()
+@click.command("fix")
 @click.option("--base", metavar="REF", help="The branch to merge into (default: origin's default branch).")
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and change nothing.")
 @click.option("--signoff", is_flag=True, help="Add a Signed-off-by line to each commit.")
 @project_options
 @pass_shared
-def fix(shared: SharedOptions, base: str | None, dry_run: bool, signoff: bool) -> int:
+def fix_command(shared: SharedOptions, base: str | None, dry_run: bool, signoff: bool) -> int:
     """Make this branch pass the gate and merge cleanly.
 
     Commits the hashes that the branch made stale, and merges REF in if the hashes file is all that

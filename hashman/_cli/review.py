@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import click
 
-from hashman._cli.options import (
+from hashman._features.options import (
     PATH,
     SharedOptions,
     format_option,
@@ -17,7 +17,7 @@ from hashman._cli.options import (
     source_options,
 )
 from hashman._project.invocation import open_invocation
-from hashman._report import console
+from hashman._util import console
 
 _all_option = click.option("--all", "show_all", is_flag=True, help="Show every change, with whole values.")
 
@@ -52,14 +52,14 @@ def _read_one_commit(revs: tuple[str, ...]) -> _Range:
     return _Range(head=revs[0] if revs else None)
 
 
-@click.command()
+@click.command("explain")
 @click.argument("names", nargs=-1, type=PATH, metavar="[ARCH|PATH]...")
 @source_options
 @rev_option
 @_all_option
 @project_options
 @pass_shared
-def explain(shared: SharedOptions, names: tuple[str, ...], show_all: bool) -> int:
+def explain_command(shared: SharedOptions, names: tuple[str, ...], show_all: bool) -> int:
     """Say since when a file is stale, and what changed in it.
 
     \b
@@ -76,7 +76,7 @@ def explain(shared: SharedOptions, names: tuple[str, ...], show_all: bool) -> in
     return 0
 
 
-@click.command()
+@click.command("diff")
 @click.argument("revs", nargs=-1, metavar="[BASE [HEAD]]")
 @click.option(
     "--between", nargs=2, metavar="ARCH ARCH", help="Compare two architectures, in one commit if named."
@@ -87,7 +87,7 @@ def explain(shared: SharedOptions, names: tuple[str, ...], show_all: bool) -> in
 @format_option("text", "markdown", "json")
 @project_options
 @pass_shared
-def diff(
+def diff_command(
     shared: SharedOptions,
     revs: tuple[str, ...],
     between: tuple[str, str] | None,

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import click
 
-from hashman._cli.options import FOLDER, PATH, SharedOptions, open_snapshot, pass_shared, project_options
+from hashman._features.options import FOLDER, PATH, SharedOptions, open_snapshot, pass_shared, project_options
 from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import open_invocation
-from hashman._report import console
+from hashman._util import console
 from hashman._util.text import document
 
 
-@click.command()
+@click.command("init")
 @click.argument("folders", type=FOLDER, nargs=-1, metavar="[FOLDER]...")
 @project_options
 @pass_shared
-def init(shared: SharedOptions, folders: tuple[str, ...]) -> int:
+def init_command(shared: SharedOptions, folders: tuple[str, ...]) -> int:
     """Set a project up: write hashman.toml and the first hashes.
 
     It covers the YAML files in each FOLDER; without one, it chooses.
@@ -86,7 +86,9 @@ def _merge(shared: SharedOptions, base: Path, ours: Path, theirs: Path) -> int:
 @click.argument("versions", nargs=-1, type=PATH, metavar="[BASE OURS THEIRS]")
 @project_options
 @pass_shared
-def merge_driver(shared: SharedOptions, install: bool, uninstall: bool, versions: tuple[str, ...]) -> int:
+def merge_driver_command(
+    shared: SharedOptions, install: bool, uninstall: bool, versions: tuple[str, ...]
+) -> int:
     """Make the hashes file merge by itself in this clone.
 
     Once it is installed, git runs this command with three versions of the file.

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from hashman._commands.advice import Verdict
 from hashman._commands.ci.job import Service
 from hashman._errors import HashmanError
-from hashman._report import console, github, gitlab, junit, text
+from hashman._features.check import github, gitlab, junit, report
+from hashman._features.check.advice import Verdict
+from hashman._util import console
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def publish(service: Service, verdict: Verdict) -> None:
         console.write(github.check(verdict))
         console.append_to_step_summary(github.summary(verdict))
     else:
-        console.write(text.check(verdict))
+        console.write(report.check(verdict))
     if file := _FILES.get(service):
         console.write_file(file.name, file.content(verdict))
 

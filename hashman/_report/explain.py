@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from hashman._commands.explain.stories import HOW_TO_DEEPEN, Explanation, Story
+from hashman._features.check.report import paragraphs
 from hashman._project.view import ProjectView
 from hashman._report.diff.detail import Detail
-from hashman._report.text import paragraphs
 from hashman._util.text import document
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hashman._commands.fix.branch import FixOptions
 from hashman._commands.fix.plan import FixPlan
-from hashman._report.listing import finding_lines
-from hashman._report.text import paragraphs
+from hashman._features.check.listing import finding_lines
+from hashman._features.check.report import paragraphs
 from hashman._util.text import count, document
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from hashman._commands.init.setup import HookSetup, Setup
-from hashman._report import text
+from hashman._features.check import report
 from hashman._util.paths import parent
 from hashman._util.text import count, document, some
 
@@ -73,7 +73,7 @@ def _summary(setup: Setup) -> list[str]:
         f"Covering {files} ({some(setup.patterns)}){place}:",
         "  " + some([f"{arch} ({size})" for arch, size in setup.arch_sizes.items()], 20),
         _uncovered(setup),
-        *text.warning_lines(setup.project, setup.warnings),
+        *report.warning_lines(setup.project, setup.warnings),
     ]
 
 
@@ -82,23 +82,23 @@ def _trouble(setup: Setup) -> list[str]:
     if setup.result is None:
         return [f"{hashes} cannot be read. See why: {setup.check_command}"]
     if not setup.result.ok:
-        return [f"{text.headline(hashes, setup.result)}. See why: {setup.check_command}"]
+        return [f"{report.headline(hashes, setup.result)}. See why: {setup.check_command}"]
     return []
 
 
 def _next_steps(setup: Setup) -> list[str]:
     if setup.hooks is None:
         return [f"Check it with: {setup.check_command}", "The hooks need a git repository."]
-    return text.paragraphs(
+    return report.paragraphs(
         ["To guard commits and pushes, put this in .pre-commit-config.yaml:"],
         _snippet(setup.hooks),
-        text.step_lines(setup.hooks.steps),
+        report.step_lines(setup.hooks.steps),
     )
 
 
 def init(setup: Setup) -> str:
     return document(
-        text.paragraphs(
+        report.paragraphs(
             _summary(setup), _validation(setup), _runners_up(setup), _trouble(setup), _next_steps(setup)
         )
     )

@@ -4,9 +4,9 @@ import itertools
 
 import click
 
-from hashman._cli import hook
-from hashman._cli.options import SharedOptions
-from hashman._hooks.arguments import plain_flags
+from hashman._features.hooks import cli
+from hashman._features.hooks.arguments import plain_flags
+from hashman._features.options import SharedOptions
 
 WORDS = ["-C", "-Cx", "-C=x", "--configs", "--configs=a=b", "--hashes", "--hashes=", "--archs", "--archs=g*"]
 WORDS += ["x", "", "--", "-h", "--conf", "file"]
@@ -14,7 +14,7 @@ WORDS += ["x", "", "--", "-h", "--conf", "file"]
 
 def as_click_reads(arguments):
     try:
-        context = hook.check.make_context("check", list(arguments), help_option_names=[])
+        context = cli.check.make_context("check", list(arguments), help_option_names=[])
     except click.UsageError:
         return None
     return context.ensure_object(SharedOptions).flags

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import hashman
-from hashman._cli.legacy import legacy
+from hashman._features.check.legacy import legacy
 from hashman._project.settings import KEYS
 
 from support import COMPUTE, ROOT, commands

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from hashman._commands.advice import Verdict, with_advice
 from hashman._commands.ci.checked_out import source_to_judge
 from hashman._commands.ci.job import Event, Job
 from hashman._commands.ci.target import fetch_target
+from hashman._features.check.advice import Verdict, with_advice
 from hashman._model import Notice, Step
 from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import Invocation

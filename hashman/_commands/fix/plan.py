@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from hashman._commands.fix.merged_hashes import project_at, right_hashes
 from hashman._commands.fix.messages import merge_message, record_message
 from hashman._commands.merge.three_way import ThreeWay
-from hashman._commands.validation import validate_configs
 from hashman._errors import HashmanError
+from hashman._features.check.validation import validate_configs
 from hashman._git import history
 from hashman._git.forge_merge import forge_merge
 from hashman._git.scratch import commit_tree

@@ -13,8 +13,8 @@ from hashman._commands.init.own_origin import HookOrigin, own_origin
 from hashman._commands.init.settings_text import as_toml
 from hashman._commands.init.unparsed import Unparsed, first_unparsed
 from hashman._commands.init.yaml_files import yaml_below
-from hashman._commands.update import UpdateOptions, update
 from hashman._errors import HashmanError
+from hashman._features.check.update import UpdateOptions, update
 from hashman._model import CheckResult, Notice, Step
 from hashman._project import settings
 from hashman._project.command_lines import as_steps, git_add_command, hashman_command, path_argument

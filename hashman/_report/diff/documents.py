@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from hashman._commands.diff import Diff, WholeArch
-from hashman._report import markdown
+from hashman._features.check.report import paragraphs, warning_lines
 from hashman._report.diff.detail import Detail
 from hashman._report.diff.whole_files import renamed_from
-from hashman._report.text import paragraphs, warning_lines
+from hashman._util import markdown
 from hashman._util.text import agree, count, document
 
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from hashman._commands.comparing.files import FileDiff, PassedBy
 from hashman._commands.comparing.lines import LineDiff
 from hashman._commands.diff import Diff, WholeArch
-from hashman._report import json
+from hashman._features.check import json
 from hashman._util.paths import portable
 from hashman._yaml.change import Change
 from hashman._yaml.flow import as_yaml

@@ -9,16 +9,34 @@ from typing import TypeVar
 
 import click
 
+from hashman._errors import HashmanError
 from hashman._project.invocation import Flags, Invocation, open_invocation
 from hashman._project.open_source import DEFAULT_SOURCE, SOURCES, open_commit
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._sources.base import Source
+from hashman._util.text import suggestion
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
 # Paths that shell completion knows as such, but that need not exist on disk.
 FOLDER = click.Path(file_okay=False, readable=False)
 PATH = click.Path(readable=False)
+
+
+class CommandGroup(click.Group):
+    """Lists its commands in the order given, and offers the nearest to a mistyped one."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands and not ctx.resilient_parsing:
+            names = self.list_commands(ctx)
+            raise HashmanError(
+                f'there is no command "{cmd_name}"',
+                f"{suggestion(cmd_name, names)}The commands are {', '.join(names)}.",
+            )
+        return self.commands.get(cmd_name)
 
 
 @dataclass

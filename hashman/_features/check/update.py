@@ -6,8 +6,8 @@ import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from hashman._commands.validation import validate_configs
 from hashman._errors import ContentError, HashmanError
+from hashman._features.check.validation import validate_configs
 from hashman._model import Key, UpdateResult
 from hashman._project import hashes_errors, hashes_file
 from hashman._project.command_lines import hashman_command

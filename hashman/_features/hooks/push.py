@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
-from hashman._commands.advice import with_advice
 from hashman._errors import HashmanError
+from hashman._features.check import report
+from hashman._features.check.advice import with_advice
 from hashman._git.history import current_branch
 from hashman._project.invocation import Invocation
-from hashman._report import console, text
+from hashman._util import console
 from hashman._util.text import document
 from hashman._verdict.bases import Destination
 from hashman._verdict.push import PushedRef, check_push
@@ -82,6 +83,6 @@ def push(invocation: Invocation, remote: str | None = None) -> int:
     for ref in refs:
         checked = check_push(invocation, ref)
         if checked and not checked.result.ok:
-            console.write(text.check(with_advice(checked)))
+            console.write(report.check(with_advice(checked)))
             code = 1
     return code

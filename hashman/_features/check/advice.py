@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from contextlib import suppress
 
-from hashman._commands.to_stage import forgotten_files, unstaged_files
 from hashman._errors import ContentError
+from hashman._features.check.to_stage import forgotten_files, unstaged_files
 from hashman._git.history import find_commit
 from hashman._git.in_progress import commit_kind
 from hashman._model import CheckResult, Finding, Step

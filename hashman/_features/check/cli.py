@@ -7,7 +7,11 @@ import sys
 
 import click
 
-from hashman._cli.options import (
+from hashman._errors import HashmanError
+from hashman._features.check import report
+from hashman._features.check.advice import Verdict, with_advice
+from hashman._features.check.formats import FORMATS, Format
+from hashman._features.options import (
     PATH,
     SharedOptions,
     format_option,
@@ -18,15 +22,11 @@ from hashman._cli.options import (
     rev_option,
     source_options,
 )
-from hashman._commands.advice import Verdict, with_advice
-from hashman._commands.checksums import recorded_checksums
-from hashman._errors import HashmanError
 from hashman._project.invocation import open_invocation
 from hashman._project.view import view_of
-from hashman._report import checksums, console, text
-from hashman._report.check_formats import FORMATS, Format
+from hashman._util import console
 from hashman._util.text import document
-from hashman._verdict import check as check_command
+from hashman._verdict.check import check
 
 
 def _print(verdict: Verdict, form: Format) -> None:
@@ -37,14 +37,14 @@ def _print(verdict: Verdict, form: Format) -> None:
         console.append_to_step_summary(form.step_summary(verdict))
 
 
-@click.command()
+@click.command("check")
 @source_options
 @rev_option
 @click.option("--base", metavar="REF", help="Do not fail for drift that the merge base with REF has too.")
 @format_option(*FORMATS)
 @project_options
 @pass_shared
-def check(shared: SharedOptions, base: str | None, format_name: str) -> int:
+def check_command(shared: SharedOptions, base: str | None, format_name: str) -> int:
     """Compare the configs with their recorded hashes.
 
     Exits 0 if they agree, 1 if they do not, and 2 if it could not tell. Changes nothing.
@@ -59,7 +59,7 @@ def check(shared: SharedOptions, base: str | None, format_name: str) -> int:
     form = FORMATS[format_name]
     try:
         with open_invocation(shared.flags, "ci" if form.is_for_ci else "user") as invocation:
-            checked = check_command.check(invocation, open_source(shared, invocation), base)
+            checked = check(invocation, open_source(shared, invocation), base)
             _print(with_advice(checked), form)
     except HashmanError as error:
         if form.error:
@@ -68,7 +68,7 @@ def check(shared: SharedOptions, base: str | None, format_name: str) -> int:
     return 0 if checked.result.ok else 1
 
 
-@click.command()
+@click.command("update")
 @click.argument("names", nargs=-1, type=PATH, metavar="[ARCH|PATH]...")
 @source_options
 @click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
@@ -79,7 +79,7 @@ def check(shared: SharedOptions, base: str | None, format_name: str) -> int:
 )
 @project_options
 @pass_shared
-def update(
+def update_command(
     shared: SharedOptions,
     names: tuple[str, ...],
     dry_run: bool,
@@ -94,12 +94,18 @@ def update(
       hashman update
       hashman update gfx942 --dry-run
     """
-    from hashman._commands.update import UpdateOptions, update
+    from hashman._features.check.update import UpdateOptions, update
 
     options = UpdateOptions(dry_run=dry_run, force=force, validate=not no_validate, algorithm=algorithm)
     with open_snapshot(shared) as snapshot:
-        console.write(text.update(view_of(snapshot), update(snapshot, names, options), options))
+        console.write(report.update(view_of(snapshot), update(snapshot, names, options), options))
     return 0
+
+
+def _checksum_line(digest: str, path: str) -> str:
+    escaped = path.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
+    mark = "" if escaped == path else "\\"  # tells md5sum that the name has escapes
+    return f"{mark}{digest}  {escaped}"
 
 
 @click.command("list")
@@ -107,7 +113,7 @@ def update(
 @rev_option
 @project_options
 @pass_shared
-def list_checksums(shared: SharedOptions) -> int:
+def list_command(shared: SharedOptions) -> int:
     """Print the recorded digests for md5sum or sha256sum.
 
     \b
@@ -115,7 +121,11 @@ def list_checksums(shared: SharedOptions) -> int:
       hashman list | md5sum -c
     """
     with open_snapshot(shared) as snapshot:
-        lines = [checksums.line(checksum) for checksum in recorded_checksums(snapshot)]
+        entries = snapshot.hashes.entries
+        lines = [
+            _checksum_line(entries[key], snapshot.invocation.show(snapshot.path(key)))
+            for key in sorted(entries, key=snapshot.path)
+        ]
     if console.is_terminal(sys.stdout):
         console.write(document(lines))
     else:  # md5sum needs each name's own bytes

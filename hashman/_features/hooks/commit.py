@@ -20,7 +20,7 @@ from hashman._project.open_source import open_staged, open_tracked
 def check(invocation: Invocation) -> int:
     repo = invocation.need_repo("a hook")
     if commit_kind(repo) is None:  # as under `pre-commit run --all-files`
-        from hashman._hooks.commit_verdict import check_tracked
+        from hashman._features.hooks.commit_verdict import check_tracked
 
         return check_tracked(invocation)
     # git reads the index while the rest is imported.
@@ -33,13 +33,13 @@ def check(invocation: Invocation) -> int:
     with suppress(HashmanError):  # the full verdict decides who is to blame for it
         if plainly_passes(index, find_project(invocation, index), staged_changes):
             return 0
-    from hashman._hooks.commit_verdict import check_staged
+    from hashman._features.hooks.commit_verdict import check_staged
 
     return check_staged(invocation, index)
 
 
 def update(invocation: Invocation, validate: bool = True) -> int:
-    from hashman._hooks.commit_verdict import record_failures
+    from hashman._features.hooks.commit_verdict import record_failures
 
     # pre-commit has set unstaged edits aside, so the disk is the commit plus what formatters wrote.
     from_disk = "PRE_COMMIT" in os.environ or commit_kind(invocation.need_repo("a hook")) is None

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
-from hashman._cli.options import SharedOptions, pass_shared, project_options
-from hashman._hooks import commit
-from hashman._hooks.start import open_for_hook
+from hashman._features.hooks import commit
+from hashman._features.hooks.start import open_for_hook
+from hashman._features.options import CommandGroup, SharedOptions, pass_shared, project_options
 
 
 @click.command()
@@ -50,7 +50,17 @@ def push(shared: SharedOptions, remote: str | None) -> int:
     Example, as .git/hooks/pre-push:
       exec hashman hook push "$@"
     """
-    from hashman._hooks.push import push
+    from hashman._features.hooks.push import push
 
     with open_for_hook(shared.flags) as invocation:
         return push(invocation, remote)
+
+
+@click.group("hook", cls=CommandGroup, commands=[check, update, push], no_args_is_help=False)
+def hook_command() -> None:
+    """What git hooks run, under pre-commit, prek or neither.
+
+    \b
+    Example, as .git/hooks/pre-commit:
+      exec hashman hook check
+    """

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from hashman._commands.advice import Verdict
 from hashman._errors import HashmanError
+from hashman._features.check import report
+from hashman._features.check.advice import Verdict
+from hashman._features.check.findings import location, sentence
 from hashman._model import Finding
-from hashman._report import markdown, text
-from hashman._report.findings import location, sentence
+from hashman._util import markdown
 from hashman._util.text import plain
 
 _IN_PROPERTY = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A", ":": "%3A", ",": "%2C"})
@@ -30,7 +31,7 @@ def check(verdict: Verdict) -> str:
         lines.append(_annotation(level, sentence(finding, verdict), location(finding, verdict)))
     for warning in verdict.result.warnings:
         lines.append(_annotation("warning", f"{warning.path} {warning.message}", warning.path))
-    return "".join(lines) + text.check(verdict)
+    return "".join(lines) + report.check(verdict)
 
 
 def _table_row(finding: Finding) -> str:
@@ -40,11 +41,11 @@ def _table_row(finding: Finding) -> str:
 
 def summary(verdict: Verdict) -> str:
     result = verdict.result
-    lines = ["### hashman", "", text.headline(markdown.code(result.hashes), result)]
+    lines = ["### hashman", "", report.headline(markdown.code(result.hashes), result)]
     if result.findings:
         rows = [_table_row(finding) for finding in sorted(result.findings, key=lambda each: each.inherited)]
         lines += ["", "| Architecture | File | Finding |", "|---|---|---|", *markdown.table_rows(rows)]
-    notes = text.advice_lines(verdict.project, verdict.advice) + text.warning_lines(
+    notes = report.advice_lines(verdict.project, verdict.advice) + report.warning_lines(
         verdict.project, result.warnings
     )
     if notes:

@@ -7,8 +7,8 @@ import os
 from hashman._git.in_progress import commit_kind
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_tracked
-from hashman._report import console
 from hashman._sources.base import Source
+from hashman._util import console
 from hashman._util.text import document
 from hashman._verdict.commit import NotChecked, check_commit
 from hashman._verdict.judge import Checked
@@ -23,17 +23,17 @@ def _check_outside_commit(invocation: Invocation, source: Source) -> Checked:
 
 
 def _print_report(checked: Checked) -> None:
-    from hashman._commands.advice import with_advice
-    from hashman._report import text
+    from hashman._features.check import report
+    from hashman._features.check.advice import with_advice
 
-    console.write(text.check(with_advice(checked)))
+    console.write(report.check(with_advice(checked)))
 
 
 def _print_warnings(checked: Checked) -> None:
+    from hashman._features.check import report
     from hashman._project.view import view_of
-    from hashman._report import text
 
-    console.write(text.warnings(view_of(checked.snapshot), checked.result.warnings))
+    console.write(report.warnings(view_of(checked.snapshot), checked.result.warnings))
 
 
 def check_tracked(invocation: Invocation) -> int:
@@ -57,10 +57,9 @@ def check_staged(invocation: Invocation, index: Source) -> int:
 
 
 def _record(checked: Checked, validate: bool) -> None:
-    from hashman._commands import advice
-    from hashman._commands.update import UpdateOptions, record_only
+    from hashman._features.check import advice, report
+    from hashman._features.check.update import UpdateOptions, record_only
     from hashman._project.view import view_of
-    from hashman._report import text
 
     snapshot = checked.snapshot
     failing = {finding.path for finding in advice.failing_findings(checked.result)}
@@ -73,7 +72,7 @@ def _record(checked: Checked, validate: bool) -> None:
         steps = [advice.stage_hashes(snapshot)]
         if commit_kind(snapshot.invocation.need_repo("a hook")) == "paths":
             steps += advice.name_files_in_commit(snapshot, failing)
-    console.write(text.update(view_of(snapshot), recorded, options, steps))
+    console.write(report.update(view_of(snapshot), recorded, options, steps))
 
 
 def record_failures(invocation: Invocation, source: Source, validate: bool) -> bool:

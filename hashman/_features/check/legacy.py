@@ -6,16 +6,17 @@ import os
 
 import click
 
-from hashman._cli.options import PATH, SharedOptions, pass_shared, project_options
-from hashman._commands.advice import Verdict
-from hashman._commands.update import UpdateOptions, update
 from hashman._errors import UnknownNameError
+from hashman._features.check import report
+from hashman._features.check.advice import Verdict
+from hashman._features.check.update import UpdateOptions, update
+from hashman._features.options import PATH, SharedOptions, pass_shared, project_options
 from hashman._project.find_project import find_project
 from hashman._project.invocation import Invocation, open_invocation
 from hashman._project.open_source import open_worktree
 from hashman._project.snapshot import Snapshot
 from hashman._project.view import view_of
-from hashman._report import console, text
+from hashman._util import console
 from hashman._util.paths import relative
 from hashman._verdict import check
 
@@ -38,7 +39,7 @@ def _update(snapshot: Snapshot, archs: list[str], options: UpdateOptions) -> int
         result = update(snapshot, archs, options)
     except UnknownNameError as error:
         return _missing(error.cause, error.remedy)
-    console.write(text.update(view_of(snapshot), result, options))
+    console.write(report.update(view_of(snapshot), result, options))
     return 0
 
 
@@ -72,7 +73,7 @@ def legacy(
         snapshot = _take_snapshot(invocation)
         if detect_changes:
             result = check.detect_changes(snapshot)
-            console.write(text.check(Verdict(result=result, advice=[], project=view_of(snapshot))))
+            console.write(report.check(Verdict(result=result, advice=[], project=view_of(snapshot))))
             return 0
         if arch is None:
             return _update(snapshot, [], UpdateOptions(force=True, validate=False))

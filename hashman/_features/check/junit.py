@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from hashman._commands.advice import Verdict, failing_findings
-from hashman._report.findings import sentence
+from hashman._features.check.advice import Verdict, failing_findings
+from hashman._features.check.findings import sentence
 from hashman._util.text import plain
 
 

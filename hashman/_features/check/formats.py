@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from hashman._commands.advice import Verdict
 from hashman._errors import HashmanError
-from hashman._report import github, gitlab, json, junit, text
+from hashman._features.check import github, gitlab, json, junit, report
+from hashman._features.check.advice import Verdict
 
 _Reporter = Callable[[Verdict], str]
 
@@ -25,9 +25,9 @@ class Format:
 
 
 FORMATS = {
-    "text": Format(text.check),
+    "text": Format(report.check),
     "json": Format(json.check),
     "github": Format(github.check, step_summary=github.summary, error=github.error, is_for_ci=True),
-    "gitlab": Format(gitlab.check, stderr=text.check, is_for_ci=True),
-    "junit": Format(junit.check, stderr=text.check, is_for_ci=True),
+    "gitlab": Format(gitlab.check, stderr=report.check, is_for_ci=True),
+    "junit": Format(junit.check, stderr=report.check, is_for_ci=True),
 }

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from hashman._commands.advice import Verdict, failing_findings
+from hashman._features.check.advice import Verdict, failing_findings
+from hashman._features.check.listing import finding_lines
 from hashman._model import CheckResult, Notice, Step, UpdateResult
 from hashman._project.view import ProjectView
-from hashman._report.listing import finding_lines
 from hashman._util.text import agree, count, document, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hashman._commands.update import UpdateOptions
+    from hashman._features.check.update import UpdateOptions
 
 
 def paragraphs(*groups: Iterable[str]) -> list[str]:

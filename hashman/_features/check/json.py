@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from hashman._commands.advice import Verdict
+from hashman._features.check.advice import Verdict
 from hashman._model import Finding, Notice
 from hashman._util.paths import portable
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hashman._commands.advice import Verdict
+from hashman._features.check.advice import Verdict
 from hashman._model import Finding
 
 _SENTENCES = {

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hashman._commands.advice import Verdict
-from hashman._report.findings import location, sentence
-from hashman._report.json import dump
+from hashman._features.check.advice import Verdict
+from hashman._features.check.findings import location, sentence
+from hashman._features.check.json import dump
 from hashman._util.digests import hasher
 from hashman._util.paths import portable
 from hashman._util.text import plain

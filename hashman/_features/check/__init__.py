@@ -1,0 +1,1 @@
+"""`check`, `update` and `list`, with the reports and advice that other features reuse."""
