@@ -18,14 +18,14 @@ from hashman._util.progress import watch_with
 _COMMANDS = {
     "check": "hashman._features.check.cli",
     "update": "hashman._features.check.cli",
-    "fix": "hashman._cli.fix",
+    "fix": "hashman._features.merge.cli",
     "explain": "hashman._cli.review",
     "diff": "hashman._cli.review",
     "list": "hashman._features.check.cli",
-    "ci": "hashman._cli.ci",
-    "init": "hashman._cli.setup",
+    "ci": "hashman._features.ci.cli",
+    "init": "hashman._features.init.cli",
     "hook": "hashman._features.hooks.cli",
-    "merge-driver": "hashman._cli.setup",
+    "merge-driver": "hashman._features.merge.cli",
 }
 _HELP_FLAGS = ["-h", "--help"]
 _OLD_FLAGS = ("--compute-all", "--update", "--detect-changes")

@@ -138,7 +138,7 @@ def test_the_parents_of_a_merge(project):
 
 
 def test_the_folder_that_pip_installed_from(project):
-    code = "import sys, hashman._commands.init.own_origin as o; print(*map(o._folder_of, sys.argv[1:]))"
+    code = "import sys, hashman._features.init.own_origin as o; print(*map(o._folder_of, sys.argv[1:]))"
     assert project.python(code, "file:///C:/a%20b", "file://server/share/r") == "C:/a b //server/share/r"
 
 

@@ -4,10 +4,10 @@ import threading
 import pytest
 from forge.small_server import Answer, pages_of, pull_document, serving
 
-from hashman._commands.ci import forge
-from hashman._commands.ci.forge import Forge, find_forge
-from hashman._commands.ci.forge_token import Token, read_token
 from hashman._errors import HashmanError
+from hashman._features.ci import forge
+from hashman._features.ci.forge import Forge, find_forge
+from hashman._features.ci.forge_token import Token, read_token
 
 TOKEN = Token("s3cret-token")
 

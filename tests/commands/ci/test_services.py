@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from hashman._commands.ci.job import Event, Job, Service
-from hashman._commands.ci.services import detect_job
+from hashman._features.ci.job import Event, Job, Service
+from hashman._features.ci.services import detect_job
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,85 @@
+"""The command `ci`."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+from hashman._errors import HashmanError
+from hashman._features.options import SharedOptions, pass_shared, project_options
+from hashman._project.invocation import Invocation, open_invocation
+from hashman._util import console
+
+if TYPE_CHECKING:
+    from hashman._features.ci.gate import Gate
+    from hashman._features.ci.job import Job
+
+
+def _show_diff(job: Job, gate: Gate) -> None:
+    from hashman._commands.diff import diff
+    from hashman._features.ci.report import has_step_summary
+    from hashman._report.diff.detail import SHORT
+    from hashman._report.diff.documents import as_markdown, as_text
+    from hashman._util.text import document
+
+    if gate.base is None:
+        console.write(document(["There is no diff, because this run has no base."]))
+        return
+    try:
+        changes = diff(gate.snapshot, gate.base)
+    except HashmanError as error:  # the diff is a courtesy: the verdict is the check's
+        console.write(document([f"warning: there is no diff: {error.cause}"]))
+        return
+    if has_step_summary(job.service):
+        console.append_to_step_summary(as_markdown(changes, SHORT))
+    else:
+        console.write("\n" + as_text(changes, SHORT))
+
+
+def _mend(invocation: Invocation, job: Job) -> None:
+    from hashman._features.ci.mend import mend, require_all_reached
+    from hashman._features.ci.mend_report import heading, outcome
+
+    run = mend(invocation, job)
+    console.write(heading(run))
+    mendings = []
+    for mending in run.mendings:
+        console.write(outcome(mending))
+        mendings.append(mending)
+    require_all_reached(run, mendings)
+
+
+@click.command("ci")
+@click.option("--base", metavar="REF", help="Inherit drift from REF, whatever the service says.")
+@click.option("--diff", "with_diff", is_flag=True, help="Also show what changed in the configs.")
+@click.option("--fix", "with_fix", is_flag=True, help="Then push the commits that pull requests need.")
+@project_options
+@pass_shared
+def ci_command(shared: SharedOptions, base: str | None, with_diff: bool, with_fix: bool) -> int:
+    """Gate a pull request or push, on any CI service.
+
+    Finds the base, fetches what the clone lacks, checks, and writes the service's own kind of report.
+
+    \b
+    Example:
+      hashman ci --diff
+    """
+    from hashman._features.ci.gate import run_gate
+    from hashman._features.ci.report import publish, publish_error
+    from hashman._features.ci.services import detect_job
+
+    job = detect_job(os.environ)
+    try:
+        with open_invocation(shared.flags, "ci", workspace=job.workspace) as invocation:
+            gate = run_gate(invocation, job, base)
+            publish(job.service, gate.verdict)
+            if with_diff:
+                _show_diff(job, gate)
+            if with_fix:
+                _mend(invocation, job)
+    except HashmanError as error:
+        publish_error(job.service, error)
+        raise
+    return 0 if gate.verdict.result.ok else 1

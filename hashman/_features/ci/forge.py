@@ -1,0 +1,137 @@
+"""Listing a repository's open pull requests. GitHub, Gitea and Forgejo answer this request alike."""
+
+from __future__ import annotations
+
+import json
+import os
+import urllib.request
+from dataclasses import dataclass
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError, URLError
+from urllib.parse import quote
+
+from hashman._errors import HashmanError
+from hashman._features.ci.forge_token import Token
+
+TIMEOUT_SECONDS = 30
+_PAGE_SIZE = 100  # a server may give fewer, so only an empty page ends the list
+_MOST_PAGES = 1000
+_MOST_PAGE_BYTES = 64 << 20
+_TRY_AGAIN = "No pull request was looked at. Check the forge and GITHUB_API_URL, then run the job again."
+_CHECK_TOKEN = "Set HASHMAN_TOKEN, or the action's input `token`, to a token that may read pull requests."
+
+
+@dataclass(frozen=True)
+class PullRequest:
+    number: int | None  # None for the job's own
+    branch: str
+    head: str | None  # the commit that the branch was at, if the service says
+    target: str  # a branch's name
+    is_from_fork: bool
+
+
+def _field(document: Any, kind: type, *keys: str) -> Any:
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    if not isinstance(document, kind):
+        raise ValueError(f"a pull request has no {'.'.join(keys)}")
+    return document
+
+
+def _pull_request(document: object) -> PullRequest:
+    own_name = _field(document, str, "base", "repo", "full_name")
+    source = _field(document, dict, "head").get("repo")  # null once a fork is deleted
+    return PullRequest(
+        number=_field(document, int, "number"),
+        branch=_field(document, str, "head", "ref"),
+        head=_field(document, str, "head", "sha"),
+        target=_field(document, str, "base", "ref"),
+        is_from_fork=not isinstance(source, dict) or source.get("full_name") != own_name,
+    )
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """urllib would send the token on to wherever a redirect points."""
+
+    def redirect_request(self, *args: object, **kwargs: object) -> None:
+        return None
+
+
+def _explanation(error: HTTPError) -> str:
+    """An error's status, and the message in its body if it has one."""
+    status = f"{error.code} {error.reason}"
+    try:
+        with error:
+            return f"{status}: {json.loads(error.read(1 << 16))['message']}"
+    except (OSError, HTTPException, ValueError, LookupError, TypeError):
+        return status
+
+
+@dataclass(frozen=True)
+class Forge:
+    api_url: str
+    repository: str  # OWNER/NAME
+    token: Token | None
+
+    def open_pull_requests(self) -> list[PullRequest]:
+        """All of them. The pages are counted here, so no link of the server's is followed."""
+        found: dict[int | None, PullRequest] = {}
+        previous: list[PullRequest] = []
+        for number in range(1, _MOST_PAGES + 1):
+            page = self._page(number)
+            if not page:
+                return list(found.values())
+            if page == previous:
+                raise self._error("it gave the same page twice")
+            found |= {pull.number: pull for pull in page}
+            previous = page
+        raise self._error(f"there are {_MOST_PAGES:,} pages or more")
+
+    def _page(self, number: int) -> list[PullRequest]:
+        # GitHub reads per_page, and Gitea reads limit.
+        query = f"state=open&per_page={_PAGE_SIZE}&limit={_PAGE_SIZE}&page={number}"
+        body = self._get(f"repos/{quote(self.repository)}/pulls?{query}")
+        try:
+            documents = json.loads(body)
+            if not isinstance(documents, list):
+                raise ValueError("it is not a list")
+            return [_pull_request(document) for document in documents]
+        except (ValueError, RecursionError) as error:
+            raise self._error(f"its answer cannot be read: {error}") from None
+
+    def _get(self, path: str) -> bytes:
+        headers = {"Accept": "application/json", "User-Agent": "hashman"}
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token.secret}"
+        try:
+            request = urllib.request.Request(f"{self.api_url}/{path}", headers=headers)
+            with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
+                body: bytes = response.read(_MOST_PAGE_BYTES + 1)
+        except HTTPError as error:
+            # A private repository is "not found" for a token that may not see it.
+            remedy = _CHECK_TOKEN if error.code in (401, 403, 404) else _TRY_AGAIN
+            raise self._error(f"it answered {_explanation(error)}", remedy) from None
+        except URLError as error:
+            raise self._error(str(error.reason)) from None
+        except (OSError, HTTPException, ValueError) as error:
+            raise self._error(str(error)) from None
+        if len(body) > _MOST_PAGE_BYTES:
+            raise self._error(f"a page is over {_MOST_PAGE_BYTES >> 20} MiB")
+        return body
+
+    def _error(self, reason: str, remedy: str = _TRY_AGAIN) -> HashmanError:
+        cause = f"cannot list the open pull requests of {self.repository} at {self.api_url}: {reason}"
+        return HashmanError(self.token.hide_in(cause) if self.token else cause, remedy)
+
+
+def find_forge(token: Token | None) -> Forge:
+    """The forge that the job's variables name. Gitea and Forgejo set GitHub's."""
+    api_url = os.environ.get("GITHUB_API_URL", "").rstrip("/")
+    repository = os.environ.get("GITHUB_REPOSITORY", "")
+    if not api_url.startswith(("https://", "http://")) or not repository:
+        raise HashmanError(
+            "cannot list the open pull requests: the job does not say where its forge is",
+            "Set GITHUB_API_URL to the API's http(s) address, and GITHUB_REPOSITORY to OWNER/NAME.",
+        )
+    return Forge(api_url, repository, token)

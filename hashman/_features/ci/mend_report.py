@@ -1,0 +1,57 @@
+"""The report of `ci --fix`."""
+
+from __future__ import annotations
+
+from hashman._features.ci.mend import MendRun
+from hashman._features.ci.mend_branch import Fate, Mending
+from hashman._features.merge.plan import FixPlan
+from hashman._util.text import count, document, some
+
+_REASONS = {
+    Fate.NEEDS_NOTHING: "it passes the gate and merges cleanly into {target}",
+    Fate.NO_CONFLICT: "it does not conflict with {target}",
+    Fate.OTHER_TARGET: "its target is {target}, not the default branch",
+    Fate.FROM_FORK: "it is from a fork, which this job cannot push to",
+    Fate.FROM_DEFAULT_BRANCH: "it is the default branch, which hashman never pushes to",
+    Fate.MOVED: "its branch has moved since this job began",
+    Fate.GONE: "its branch is gone",
+}
+
+
+def heading(run: MendRun) -> str:
+    if run.why_idle:
+        return document(["", f"Nothing to mend: {run.why_idle}."])
+    if run.open_count is None:
+        return document(["", "This pull request:"])
+    return document(["", count(run.open_count, "open pull request") + (":" if run.open_count else ".")])
+
+
+def _done(plan: FixPlan) -> str:
+    parts = []
+    if plan.recorded:
+        parts.append(f"records {some([finding.path for finding in plan.recorded])}")
+    if plan.merges:
+        parts.append(f"merges {plan.target_name} with right digests")
+    return ", and ".join(parts)
+
+
+def _reason(mending: Mending) -> str:
+    if mending.error:
+        return mending.error.cause
+    if mending.plan and mending.plan.conflicts:
+        return f"it conflicts with {mending.pull.target} in {some(mending.plan.conflicts)}"
+    return _REASONS[mending.fate].format(target=mending.pull.target)
+
+
+def outcome(mending: Mending) -> str:
+    pull = mending.pull
+    name = pull.branch if pull.number is None else f"#{pull.number} {pull.branch}"
+    if mending.pushed and mending.plan:
+        pushed = f"pushed {mending.pushed[:10]}, which {_done(mending.plan)}"
+        return document([f"  {name}: {pushed}", "    Pull it before you work on the branch again."])
+    lines = [f"  {name}: left untouched, because {_reason(mending)}"]
+    if mending.error:
+        lines.append(f"    {mending.error.remedy}")
+    if mending.advice:
+        lines.append(f"    If it needs mending, run this on the branch, and push: {mending.advice}")
+    return document(lines)

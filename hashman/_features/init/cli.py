@@ -1,0 +1,35 @@
+"""The command `init`."""
+
+from __future__ import annotations
+
+import click
+
+from hashman._features.options import FOLDER, SharedOptions, pass_shared, project_options
+from hashman._project.invocation import open_invocation
+from hashman._util import console
+
+
+@click.command("init")
+@click.argument("folders", type=FOLDER, nargs=-1, metavar="[FOLDER]...")
+@project_options
+@pass_shared
+def init_command(shared: SharedOptions, folders: tuple[str, ...]) -> int:
+    """Set a project up: write hashman.toml and the first hashes.
+
+    It covers the YAML files in each FOLDER; without one, it chooses.
+    An existing hashes file is left as it is, even if it is stale.
+
+    \b
+    Examples:
+      hashman init
+      hashman init apps clusters
+    """
+    from hashman._features.init import report, setup
+
+    if folders and shared.configs:
+        raise click.UsageError("FOLDER and --configs exclude each other")
+    # Like --configs, a folder may lead to a repository that the starting folder is not in.
+    with open_invocation(shared.flags.replace(configs=folders[0]) if folders else shared.flags) as opened:
+        invocation = opened.replace(configs=None) if folders else opened
+        console.write(report.init(setup.init(invocation, folders)))
+    return 0

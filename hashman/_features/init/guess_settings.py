@@ -1,0 +1,179 @@
+"""Guessing the folders and patterns of a project that has no settings yet."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from hashman._errors import HashmanError, NoProjectError
+from hashman._features.init.choose_folders import rank_folders
+from hashman._features.init.fit_paths import fit_paths
+from hashman._features.init.roots import children_are_archs, list_folder
+from hashman._features.init.yaml_files import is_hidden, yaml_below
+from hashman._model import Key
+from hashman._project.find_configs import find_configs
+from hashman._project.find_hashes import find_hashes
+from hashman._project.find_project import flagged_settings
+from hashman._project.find_settings import find_settings
+from hashman._project.hashes_copies import recorded_configs
+from hashman._project.invocation import Invocation
+from hashman._project.settings import HASHES_NAME, OWN_FILE, Project
+from hashman._sources.base import Source
+from hashman._util.paths import escapes, join, parent, within
+from hashman._util.patterns import matcher
+
+
+@dataclass(frozen=True)
+class Guess:
+    project: Project
+    runners_up: list[list[str]]  # other sets of folders, if the user named none
+
+
+@dataclass(frozen=True)
+class _Known:
+    """What flags name, or an existing hashes file shows."""
+
+    configs: str | None
+    hashes: str | None
+
+
+def _fit_archs(recorded: set[str], found: set[str]) -> tuple[str, ...]:
+    is_default = matcher(Project.archs)
+    if not recorded:  # a stray folder beside gfx942 and gfx950 is no architecture
+        mostly_default = len([arch for arch in found if is_default(arch)]) * 2 > len(found)
+        return Project.archs if mostly_default else ("*",)
+    if all(map(is_default, recorded)):
+        return Project.archs
+    return ("*",) if found <= recorded else tuple(sorted(recorded))
+
+
+def _fit_files(project: Project, files: Collection[Key]) -> Project:
+    """The project, with `files` and `delta` widened until they cover these files."""
+    is_arch, is_delta = matcher(project.archs), matcher([project.delta])
+    files = [file for file in files if is_arch(file.arch)]
+    deltas_by_arch = Counter(file.arch for file in files if is_delta(file.name))
+    has_deltas = max(deltas_by_arch.values(), default=0) <= 1
+    names = [file.name for file in files if not (has_deltas and is_delta(file.name))]
+    folders = "**/" if any("/" in name for name in names) else ""
+    endings = {ending for _, ending in map(os.path.splitext, names)}
+    return project.replace(
+        files=tuple(f"{folders}*{ending}" for ending in sorted(endings)) or project.files,
+        delta=project.delta if has_deltas else "",
+    )
+
+
+def _holds_any(source: Source, configs: str, recorded: set[Key]) -> bool:
+    return any(source.kind(join(configs, key.arch, key.name)) for key in recorded)
+
+
+def _find_known(invocation: Invocation, source: Source, archs: tuple[str, ...]) -> _Known:
+    start, named = invocation.start, _Known(invocation.configs, invocation.hashes)
+    try:
+        hashes = named.hashes or find_hashes(invocation, source)
+    except NoProjectError:
+        return named
+    if (
+        not named.hashes
+        and parent(hashes) != start
+        and find_settings(invocation, source, parent(hashes)).file
+    ):
+        return named  # that file is another project's
+    recorded = recorded_configs(invocation, source, hashes).keys
+    if named.configs is not None:
+        return _Known(named.configs, hashes) if _holds_any(source, named.configs, recorded) else named
+    if not recorded:
+        return _Known(None, hashes) if within(hashes, start) else named
+    configs = find_configs(invocation, source, hashes, archs)
+    is_near = named.hashes or within(hashes, start) or within(configs, start) or within(start, configs)
+    return _Known(configs, hashes) if is_near else named
+
+
+def _require_inside(invocation: Invocation, paths: list[str]) -> None:
+    if invocation.bounded and any(map(escapes, paths)):
+        raise HashmanError(
+            "the configs and the hashes file must be inside the repository", "Check the paths."
+        )
+
+
+def _files_in_children(source: Source, folder: str) -> list[Key]:
+    names = yaml_below(source, folder)
+    return [Key(*name.split("/", 1)) for name in names if "/" in name and not is_hidden(name)]
+
+
+def _with_configs(
+    invocation: Invocation, source: Source, configs: str, hashes: str, recorded: set[Key]
+) -> Project:
+    """A project in the `configs` form. Patterns that cover more than is recorded would make it stale."""
+    found = _files_in_children(source, configs)
+    archs = flagged_settings(invocation).get("archs") or _fit_archs(
+        {key.arch for key in recorded}, {key.arch for key in found}
+    )
+    project = Project(configs=configs, hashes=hashes, archs=archs, origins={}, consulted={})
+    return _fit_files(project, recorded or found)
+
+
+def _suits_configs_form(invocation: Invocation, source: Source, folder: str) -> bool:
+    names = yaml_below(source, folder)
+    if not names:  # links may still lead to some
+        return True
+    listing = list_folder(folder, names)
+    is_flagged = matcher(flagged_settings(invocation).get("archs", ()))
+    if any(map(is_flagged, listing.children)):
+        return True
+    return children_are_archs(listing, is_start=within(invocation.start, folder))
+
+
+def _with_every_child(invocation: Invocation, source: Source, configs: str, hashes: str) -> Project:
+    """A project in the `configs` form in which no child folder is a stray, unless --archs says so."""
+    is_default = matcher(Project.archs)
+    if not invocation.archs and not all(is_default(key.arch) for key in _files_in_children(source, configs)):
+        invocation = invocation.replace(archs=("*",))
+    return _with_configs(invocation, source, configs, hashes, set())
+
+
+def _cover_folders(invocation: Invocation, source: Source, folders: list[str], hashes: str) -> Project:
+    """A project that covers the YAML files in these folders, whatever is recorded."""
+    if len(folders) == 1 and _suits_configs_form(invocation, source, folders[0]):
+        return _with_every_child(invocation, source, folders[0], hashes)
+    fit = fit_paths(invocation, source, folders)
+    if fit.configs is not None:
+        return _with_every_child(invocation, source, fit.configs, hashes)
+    return Project(
+        configs=None,
+        paths=fit.patterns,
+        hashes=hashes,
+        archs=flagged_settings(invocation).get("archs", ("*",)),
+        delta="",
+        settings_file=join(invocation.start, OWN_FILE),
+        origins={},
+        consulted={},
+    )
+
+
+def _choose(invocation: Invocation, source: Source, hashes: str) -> Guess:
+    chosen, *others = rank_folders(invocation, source)
+    runners_up = [candidate.folders for candidate in others]
+    if chosen.configs is None:
+        return Guess(_cover_folders(invocation, source, chosen.folders, hashes), runners_up)
+    return Guess(_with_configs(invocation, source, chosen.configs, hashes, set()), runners_up)
+
+
+def guess_project(invocation: Invocation, source: Source, folders: list[str]) -> Guess:
+    """The project for the folders named, for --configs or an existing hashes file, or else the likeliest."""
+    _require_inside(invocation, folders)
+    archs = flagged_settings(invocation).get("archs", Project.archs)
+    known = _Known(None, invocation.hashes)
+    if len(folders) <= 1:
+        known = _find_known(invocation.replace(configs=folders[0]) if folders else invocation, source, archs)
+    hashes = known.hashes or join(invocation.start, HASHES_NAME)
+    _require_inside(invocation, [hashes, known.configs or ""])
+
+    if known.configs is not None:
+        recorded = recorded_configs(invocation, source, hashes).keys
+        if not folders or _holds_any(source, known.configs, recorded):
+            return Guess(_with_configs(invocation, source, known.configs, hashes, recorded), [])
+    if folders:
+        return Guess(_cover_folders(invocation, source, folders, hashes), [])
+    return _choose(invocation, source, hashes)
