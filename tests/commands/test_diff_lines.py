@@ -2,7 +2,7 @@ import json
 import random
 import resource
 
-from hashman._commands.comparing.line_gaps import line_gaps
+from hashman._features.diff.line_gaps import line_gaps
 
 from diffing import ARCHS, body, diff
 from support import OTHER

@@ -7,10 +7,10 @@ from dataclasses import fields
 import pytest
 
 from hashman._errors import ContentError
-from hashman._yaml import compare, compose, pieces
-from hashman._yaml.members import member_count
+from hashman._features.diff.trees import compare, compose, pieces
+from hashman._features.diff.trees.members import member_count
+from hashman._features.diff.trees.windows import Spans
 from hashman._yaml.nodes import Node
-from hashman._yaml.windows import Spans
 
 RUNS = int(os.environ.get("HASHMAN_TEST_RUNS", 300))
 KEYS = ["a", "b", "c", "d e", "id", "name", "kind", "host", "1", "n"]

@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from hashman._errors import ContentError
+from hashman._features.diff.trees.compose import compose
+from hashman._features.diff.trees.flow import as_yaml
 from hashman._yaml import events
-from hashman._yaml.compose import compose
-from hashman._yaml.flow import as_yaml
 from hashman._yaml.nodes import spell
 
 PIECES = [

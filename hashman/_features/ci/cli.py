@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 import click
 
 from hashman._errors import HashmanError
+from hashman._features.ci.gate import Gate, run_gate
+from hashman._features.ci.job import Job
+from hashman._features.ci.mend import mend, require_all_reached
+from hashman._features.ci.mend_report import heading, outcome
+from hashman._features.ci.report import has_step_summary, publish, publish_error
+from hashman._features.ci.services import detect_job
+from hashman._features.diff.diff import diff
+from hashman._features.diff.report.detail import SHORT
+from hashman._features.diff.report.documents import as_markdown, as_text
 from hashman._features.options import SharedOptions, pass_shared, project_options
 from hashman._project.invocation import Invocation, open_invocation
 from hashman._util import console
-
-if TYPE_CHECKING:
-    from hashman._features.ci.gate import Gate
-    from hashman._features.ci.job import Job
+from hashman._util.text import document
 
 
 def _show_diff(job: Job, gate: Gate) -> None:
-    from hashman._commands.diff import diff
-    from hashman._features.ci.report import has_step_summary
-    from hashman._report.diff.detail import SHORT
-    from hashman._report.diff.documents import as_markdown, as_text
-    from hashman._util.text import document
 
     if gate.base is None:
         console.write(document(["There is no diff, because this run has no base."]))
@@ -39,8 +39,6 @@ def _show_diff(job: Job, gate: Gate) -> None:
 
 
 def _mend(invocation: Invocation, job: Job) -> None:
-    from hashman._features.ci.mend import mend, require_all_reached
-    from hashman._features.ci.mend_report import heading, outcome
 
     run = mend(invocation, job)
     console.write(heading(run))
@@ -66,9 +64,6 @@ def ci_command(shared: SharedOptions, base: str | None, with_diff: bool, with_fi
     Example:
       hashman ci --diff
     """
-    from hashman._features.ci.gate import run_gate
-    from hashman._features.ci.report import publish, publish_error
-    from hashman._features.ci.services import detect_job
 
     job = detect_job(os.environ)
     try:

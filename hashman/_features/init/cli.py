@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from hashman._features.init import report, setup
 from hashman._features.options import FOLDER, SharedOptions, pass_shared, project_options
 from hashman._project.invocation import open_invocation
 from hashman._util import console
@@ -24,7 +25,6 @@ def init_command(shared: SharedOptions, folders: tuple[str, ...]) -> int:
       hashman init
       hashman init apps clusters
     """
-    from hashman._features.init import report, setup
 
     if folders and shared.configs:
         raise click.UsageError("FOLDER and --configs exclude each other")

@@ -6,6 +6,11 @@ from pathlib import Path
 
 import click
 
+from hashman._features.merge import report
+from hashman._features.merge.driver import merge_hashes_files
+from hashman._features.merge.fix import FixOptions, fix_branch
+from hashman._features.merge.install import install, uninstall
+from hashman._features.merge.three_way import ThreeWay
 from hashman._features.options import PATH, SharedOptions, open_snapshot, pass_shared, project_options
 from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import open_invocation
@@ -30,8 +35,6 @@ def fix_command(shared: SharedOptions, base: str | None, dry_run: bool, signoff:
       hashman fix
       hashman fix --base upstream/main --dry-run
     """
-    from hashman._features.merge import report
-    from hashman._features.merge.fix import FixOptions, fix_branch
 
     options = FixOptions(base, dry_run, signoff)
     with open_invocation(shared.flags) as invocation:
@@ -41,7 +44,6 @@ def fix_command(shared: SharedOptions, base: str | None, dry_run: bool, signoff:
 
 
 def _install(shared: SharedOptions) -> int:
-    from hashman._features.merge.install import install
 
     with open_snapshot(shared) as snapshot:
         install(snapshot)
@@ -52,7 +54,6 @@ def _install(shared: SharedOptions) -> int:
 
 
 def _uninstall(shared: SharedOptions) -> int:
-    from hashman._features.merge.install import uninstall
 
     with open_snapshot(shared) as snapshot:
         has = "no longer has a" if uninstall(snapshot) else "has no"
@@ -62,8 +63,6 @@ def _uninstall(shared: SharedOptions) -> int:
 
 
 def _merge(shared: SharedOptions, base: Path, ours: Path, theirs: Path) -> int:
-    from hashman._features.merge.driver import merge_hashes_files
-    from hashman._features.merge.three_way import ThreeWay
 
     with open_invocation(shared.flags, "hook") as invocation:
         merged = merge_hashes_files(invocation, ThreeWay(base, ours, theirs).map(Path.read_bytes))

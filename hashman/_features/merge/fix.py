@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from hashman._commands.comparing.sides import default_base
 from hashman._errors import HashmanError
+from hashman._features.diff.sides import default_base
 from hashman._features.merge.committing import Transaction, uncommitted_in_the_way, unfinished_operation
 from hashman._features.merge.plan import FixPlan, plan_fix
 from hashman._git import history

@@ -1,0 +1,101 @@
+"""Pairing the old files with the new ones, and finding the changes within each pair."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hashman._errors import ContentError
+from hashman._features.diff.lines import LineDiff, compare_lines
+from hashman._features.diff.renames import find_renames
+from hashman._features.diff.trees.change import Change
+from hashman._features.diff.trees.compare import compare
+from hashman._features.diff.versions import ArchFiles, Trees, Version
+from hashman._util.progress import track
+
+
+@dataclass(eq=False)
+class PassedBy:
+    """The architectures that did not get an edit. Those that did share one of these."""
+
+    archs: list[str] = field(default_factory=list)
+    notable: list[str] = field(default_factory=list)  # all of them, or the closest if they are the majority
+
+
+@dataclass
+class FileDiff:
+    old: Version | None
+    new: Version | None
+    changes: list[Change] = field(default_factory=list)
+    trouble: str | None = None  # why the content cannot be compared
+    lines: LineDiff | None = None  # what stands in for the changes of such a file, if it is text
+    left_out: dict[Change, PassedBy] = field(default_factory=dict)  # they still have the old value
+    not_added: dict[Change, PassedBy] = field(default_factory=dict)  # they have the collection, and lack this
+
+    @property
+    def file(self) -> Version:
+        """The new version, or the old one of a file that was removed."""
+        version = self.new or self.old
+        assert version
+        return version
+
+    @property
+    def status(self) -> str:
+        if self.old is None:
+            return "added"
+        if self.new is None:
+            return "removed"
+        return "modified" if self.old.name == self.new.name else "renamed"
+
+    @property
+    def same_bytes(self) -> bool:
+        return self.old is not None and self.new is not None and self.old.identity == self.new.identity
+
+    @property
+    def formatting_only(self) -> bool:
+        if self.old is None or self.new is None:
+            return False
+        return not (self.same_bytes or self.changes or self.trouble)
+
+
+def pair_up(old: ArchFiles, new: ArchFiles, trees: Trees) -> list[FileDiff]:
+    """The files that differ between two states of one architecture. Their changes are not filled in."""
+    gone = {name: version for name, version in old.items() if name not in new}
+    came = {name: version for name, version in new.items() if name not in old}
+    pairs = [
+        FileDiff(old[name], new[name])
+        for name in old.keys() & new
+        if old[name].identity != new[name].identity
+    ]
+    for old_name, new_name in find_renames(gone, came, trees).items():
+        pairs.append(FileDiff(gone.pop(old_name), came.pop(new_name)))
+    pairs += [FileDiff(version, None) for version in gone.values()]
+    pairs += [FileDiff(None, version) for version in came.values()]
+    return pairs
+
+
+def _by_lines(pair: FileDiff, trouble: str) -> FileDiff:
+    return FileDiff(pair.old, pair.new, trouble=trouble, lines=compare_lines(pair.old, pair.new))
+
+
+def _compared(pair: FileDiff, trees: Trees) -> FileDiff:
+    if pair.same_bytes:
+        return pair
+    try:
+        new = trees.get(pair.new)
+    except ContentError as error:
+        return _by_lines(pair, f"it {error}")
+    try:
+        old = trees.get(pair.old)
+    except ContentError as error:
+        return _by_lines(pair, f"the old version {error}" if pair.new else f"it {error}")
+    try:
+        return FileDiff(pair.old, pair.new, compare(old, new))
+    except ContentError as error:
+        return _by_lines(pair, f"it {error}")
+
+
+def compare_pairs(pairs: Iterable[FileDiff], trees: Trees) -> list[FileDiff]:
+    """The pairs with their changes, sorted by name and then by architecture."""
+    in_order = sorted(pairs, key=lambda pair: (pair.file.name, pair.file.arch))
+    return [_compared(pair, trees) for pair in track(in_order, "Comparing")]

@@ -1,0 +1,154 @@
+"""Which architectures an edit passed by: they have the same file and the same place, and did not get it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import groupby, islice
+
+from hashman._errors import ContentError
+from hashman._features.diff.files import FileDiff, PassedBy
+from hashman._features.diff.trees.change import Change, Path
+from hashman._features.diff.trees.likeness import shared_fraction
+from hashman._features.diff.trees.members import members
+from hashman._features.diff.trees.naming_key import items_by_possible_label
+from hashman._features.diff.versions import Archs, Trees, Version, line_hashes
+from hashman._yaml.nodes import NULL, SCALAR, Node
+
+# A file is close to an edited one if it shares this fraction of its lines,
+_NEARLY_THE_SAME = 0.97
+# or this smaller one, and no other comes much nearer.
+_MUCH_THE_SAME = 0.8
+_MUCH_NEARER = 0.03
+_MOST_COMPARED = 4  # of the edited files; comparing with them all would take quadratic time
+
+
+@dataclass
+class _Edit:
+    """One change, in each file that has it."""
+
+    made_in: dict[str, FileDiff] = field(default_factory=dict)  # by architecture
+    passed_by: PassedBy = field(default_factory=PassedBy)
+
+
+@lru_cache(maxsize=64)
+def _members_by_label(node: Node) -> dict[str, Node]:
+    return items_by_possible_label(node) | {member.label: member.value for member in members(node)}
+
+
+@lru_cache(maxsize=64)
+def _member_marks(node: Node) -> set[Hashable]:
+    marks = {member.label if member.named else member.value.content for member in members(node)}
+    return {*marks, *items_by_possible_label(node)}
+
+
+def _mark_of(addition: Change) -> Hashable:
+    """What to look for in a sibling's collection: a name, or else the item itself."""
+    return addition.path[-1] if addition.named else addition.value.content
+
+
+def _node_at(tree: Node, path: Path) -> Node | None:
+    node = tree
+    for label in path:
+        if label not in _members_by_label(node):
+            return None
+        node = _members_by_label(node)[label]
+    return node
+
+
+def _touched_paths(file: FileDiff | None) -> set[Path]:
+    """The paths at which, or below which, a file was edited."""
+    paths = {path for change in file.changes for path in (change.path, change.old_path)} if file else set()
+    return {path[:length] for path in paths for length in range(len(path) + 1)}
+
+
+class _Namesakes:
+    """The edits to the files of one name, indexed so that each sibling is searched once."""
+
+    def __init__(self, files: list[FileDiff]) -> None:
+        self._files = {file.file.arch: file for file in files}
+        self._by_old_value: dict[Path, dict[bytes, _Edit]] = {}
+        self._additions: dict[Path, dict[Hashable, _Edit]] = {}  # by parent, then by mark
+        for file in files:
+            if file.old and file.new:
+                for change in file.changes:
+                    self._index(file, change)
+
+    def _index(self, file: FileDiff, change: Change) -> None:
+        if change.duplicate:
+            return
+        if change.old:
+            edit = self._by_old_value.setdefault(change.old_path, {}).setdefault(change.old.content, _Edit())
+            file.left_out[change] = edit.passed_by
+        elif change.kind == "added":
+            edit = self._additions.setdefault(change.parent, {}).setdefault(_mark_of(change), _Edit())
+            file.not_added[change] = edit.passed_by
+        else:
+            return
+        edit.made_in[file.file.arch] = file
+
+    def search(self, sibling: Version, trees: Trees) -> None:
+        """Note the edits that passed this sibling by. It is parsed only if one could have."""
+        arch = sibling.arch
+        touched = _touched_paths(self._files.get(arch))
+        for path, by_content in self._by_old_value.items():
+            if path not in touched:
+                node = _node_at(trees.get(sibling), path)
+                if node and node.content in by_content:
+                    by_content[node.content].passed_by.archs.append(arch)
+        for parent, by_mark in self._additions.items():
+            lacking = {
+                mark: edit
+                for mark, edit in by_mark.items()
+                if arch not in edit.made_in and (*parent, mark) not in touched
+            }
+            node = _node_at(trees.get(sibling), parent) if lacking else None
+            if node and (node.kind != SCALAR or node.content == NULL.content):
+                for mark in lacking.keys() - _member_marks(node):
+                    lacking[mark].passed_by.archs.append(arch)
+
+    def choose_notable(self, siblings: dict[str, Version]) -> None:
+        """Of those that outnumber an edit, keep the ones whose file was closest to an edited one."""
+
+        @cache
+        def old_lines(arch: str) -> set[int]:
+            file = self._files.get(arch)
+            return line_hashes(file.old if file and file.old else siblings[arch])
+
+        @cache
+        def likeness(edited: str, other: str) -> float:
+            return shared_fraction(old_lines(edited), old_lines(other))
+
+        for edit in self._edits():
+            passed_by = edit.passed_by
+            if len(passed_by.archs) <= len(edit.made_in):
+                passed_by.notable = passed_by.archs
+                continue
+            edited = list(islice(edit.made_in, _MOST_COMPARED))
+            scores = {arch: max(likeness(each, arch) for each in edited) for arch in passed_by.archs}
+            least = min(_NEARLY_THE_SAME, max(_MUCH_THE_SAME, max(scores.values()) - _MUCH_NEARER))
+            passed_by.notable = [arch for arch, score in scores.items() if score >= least]
+
+    def _edits(self) -> Iterator[_Edit]:
+        for by_content in self._by_old_value.values():
+            yield from by_content.values()
+        for by_mark in self._additions.values():
+            yield from by_mark.values()
+
+
+def mark_passed_by(files: list[FileDiff], archs: Archs, trees: Trees) -> None:
+    """Fill in `left_out` and `not_added`. `files` are sorted by name. `archs` is the state after them."""
+    by_name: dict[str, dict[str, Version]] = {}
+    for arch, own in archs.items():
+        for name, version in own.items():
+            by_name.setdefault(name, {})[arch] = version
+    for name, group in groupby(files, key=lambda each: each.file.name):
+        siblings = by_name.get(name, {})
+        if len(siblings) > 1:
+            namesakes = _Namesakes(list(group))
+            for sibling in siblings.values():
+                with suppress(ContentError):
+                    namesakes.search(sibling, trees)
+            namesakes.choose_notable(siblings)

@@ -1,0 +1,1 @@
+"""Reading YAML into trees, and finding the changes between two of them."""

@@ -1,0 +1,40 @@
+"""The command `explain`."""
+
+from __future__ import annotations
+
+import click
+
+from hashman._features.diff.cli import all_option
+from hashman._features.diff.report.detail import FULL, SHORT
+from hashman._features.explain import report, stories
+from hashman._features.options import (
+    PATH,
+    SharedOptions,
+    open_snapshot,
+    pass_shared,
+    project_options,
+    rev_option,
+    source_options,
+)
+from hashman._util import console
+
+
+@click.command("explain")
+@click.argument("names", nargs=-1, type=PATH, metavar="[ARCH|PATH]...")
+@source_options
+@rev_option
+@all_option
+@project_options
+@pass_shared
+def explain_command(shared: SharedOptions, names: tuple[str, ...], show_all: bool) -> int:
+    """Say since when a file is stale, and what changed in it.
+
+    \b
+    Examples:
+      hashman explain
+      hashman explain gfx942 --staged
+    """
+
+    with open_snapshot(shared) as snapshot:
+        console.write(report.explain(stories.explain(snapshot, names), FULL if show_all else SHORT))
+    return 0

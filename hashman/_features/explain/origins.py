@@ -1,0 +1,147 @@
+"""Walking back through history to the commit in which each entry went stale."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from hashman._features.diff.versions import Version
+from hashman._features.explain.commit_reader import CommitReader
+from hashman._features.explain.past import Past, follow, read_shape, undo
+from hashman._git import history
+from hashman._git.file_versions import prefetch_versions
+from hashman._git.history import MOST_PATHS
+from hashman._model import Key
+from hashman._project.snapshot import Snapshot
+from hashman._util.paths import escapes
+from hashman._verdict.timeline import Timeline
+
+# "shallow" means this commit or an earlier one, which the clone lacks.
+OriginKind = Literal["uncommitted", "commit", "shallow", "no-git"]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The last commit in which a file and its entry agreed."""
+
+    commit: str
+    version: Version | None  # None if it had neither
+
+
+@dataclass(frozen=True)
+class Origin:
+    kind: OriginKind
+    commit: str | None
+    agreement: Agreement | None
+
+
+@dataclass(frozen=True)
+class _Trail:
+    """Entries that are all stale at one commit."""
+
+    tip: Past
+    keys_there: dict[Key, Key]  # by today's key
+    deciding_paths: frozenset[str]
+
+
+@dataclass(frozen=True)
+class _Parent:
+    past: Past
+    keys_there: dict[Key, Key]  # by today's key
+
+
+def _key_in_parent(new_entries: dict[Key, str], old_entries: dict[Key, str], key: Key) -> Key:
+    """It is another key if the entry was renamed along with its file."""
+    if key in old_entries or key not in new_entries:
+        return key
+    renamed = [
+        old for old, digest in old_entries.items() if digest == new_entries[key] and old not in new_entries
+    ]
+    return max(renamed, key=lambda old: (old.arch == key.arch, old.name == key.name), default=key)
+
+
+def _deciding_paths(snapshot: Snapshot, keys: set[Key]) -> frozenset[str]:
+    """Where a commit must make a change to alter the state of these entries."""
+    project = snapshot.project
+    files = [snapshot.scan.files[key] for key in keys if key in snapshot.scan.files]
+    link_targets = {file.real_path for file in files if file.real_path != file.path}
+    paths = {project.hashes, snapshot.real_hashes_path or project.hashes, *project.consulted, *link_targets}
+    if link_targets or len(files) < len(keys) or len(keys) > MOST_PATHS:
+        paths.update(snapshot.layout.folders)
+    else:
+        paths.update(file.path for file in files)
+    return frozenset(path for path in paths if not escapes(path))
+
+
+def _trail(tip: Past, keys_there: dict[Key, Key]) -> _Trail:
+    return _Trail(tip, keys_there, _deciding_paths(tip.shape.snapshot, set(keys_there.values())))
+
+
+class _Walk:
+    """It keeps no commit that it has left behind."""
+
+    def __init__(self, timeline: Timeline, reader: CommitReader) -> None:
+        self._timeline = timeline
+        self._reader = reader
+        self.origins: dict[Key, Origin] = {}
+
+    def _go_to_parent(self, tip: Past, parent: str, keys_there: dict[Key, Key]) -> _Parent | None:
+        """None if the parent cannot be checked."""
+        if past := undo(tip, self._reader.changes(parent, tip.commit), parent):
+            return _Parent(past, keys_there)
+        shape = read_shape(self._timeline, parent)
+        if shape is None:
+            return None
+        new_entries, old_entries = tip.all_entries, shape.snapshot.hashes.entries
+        old_keys = {key: _key_in_parent(new_entries, old_entries, there) for key, there in keys_there.items()}
+        return _Parent(follow(shape, old_keys.values()), old_keys)
+
+    def step_back(self, trail: _Trail) -> list[_Trail]:
+        """Go to the last change that concerns a trail. Note the origins there, and return the rest."""
+        tip = trail.tip
+        self._reader.watch(tip.shape.watched_paths)
+        commit = self._reader.last_change(tip.commit, trail.deciding_paths)
+        parent_ids = self._reader.parents(commit)
+        remaining = trail.keys_there
+        agreements: dict[Key, Agreement] = {}
+        further: list[_Trail] = []
+        for parent_id in parent_ids:
+            parent = self._go_to_parent(tip, parent_id, remaining) if remaining else None
+            if parent is None:
+                continue
+            past, old_keys = parent.past, parent.keys_there
+            if not further and past.is_like(tip):  # the usual step, whose cost is the same for any trail
+                return [replace(trail, tip=past)]
+            if stale_earlier := {key: old_key for key, old_key in old_keys.items() if past.is_stale(old_key)}:
+                further.append(_trail(past, stale_earlier))
+            remaining = {key: there for key, there in remaining.items() if key not in stale_earlier}
+            for key in remaining:
+                agreements.setdefault(key, Agreement(parent_id, past.version(old_keys[key])))
+        is_cut_off = not parent_ids and history.is_cut_off(tip.shape.repo, commit)
+        for key in remaining:
+            self.origins[key] = Origin("shallow" if is_cut_off else "commit", commit, agreements.get(key))
+        return further
+
+
+def trace_origins(timeline: Timeline, keys: set[Key]) -> dict[Key, Origin]:
+    """The origin of each stale entry. Entries walk back together until their histories part."""
+    head = timeline.snapshot.source.head()
+    shape = read_shape(timeline, head) if head else None
+    if head is None or shape is None:
+        return dict.fromkeys(keys, Origin("uncommitted", None, None))
+    at_head = follow(shape, keys)
+    stale = {key for key in keys if at_head.is_stale(key)}
+    origins = {
+        key: Origin("uncommitted", None, Agreement(head, at_head.version(key))) for key in keys - stale
+    }
+    if not stale:
+        return origins
+    trail = _trail(at_head, {key: key for key in stale})
+    prefetch_versions(shape.repo, [head], sorted(path or "." for path in trail.deciding_paths))
+    with closing(CommitReader(shape.repo)) as reader:
+        walk = _Walk(timeline, reader)
+        trails = [trail]
+        while trails:
+            trails += walk.step_back(trails.pop())
+    return origins | walk.origins

@@ -1,0 +1,51 @@
+"""The report of `explain`."""
+
+from __future__ import annotations
+
+from hashman._features.check.report import paragraphs
+from hashman._features.diff.report.detail import Detail
+from hashman._features.explain.stories import HOW_TO_DEEPEN, Explanation, Story
+from hashman._project.view import ProjectView
+from hashman._util.text import document
+
+
+def _heading(story: Story) -> str:
+    commit = story.commit_description
+    return {
+        "uncommitted": "Stale through changes that are not committed yet:",
+        "commit": f"Stale since {commit}:",
+        "shallow": f"Stale since {commit} or earlier; this clone is too shallow to tell. {HOW_TO_DEEPEN}",
+        "no-git": "Stale. Without git there is no history to say since when, or what changed:",
+    }[story.cause.kind]
+
+
+def _lost_version_lines(story: Story) -> list[str]:
+    if story.cause.kind == "shallow":
+        lines = ["The recorded version is in no commit of this shallow clone."]
+    else:
+        lines = ["The recorded version is in no commit (a squash or an amend can do that)."]
+    if story.cause.stand_in:
+        lines.append(
+            f"Changes since {story.cause.stand_in[:10]}, the last commit where file and entry agreed:"
+        )
+        if not story.files:
+            lines.append("  None: only the entry has changed.")
+    return lines
+
+
+def _story_lines(project: ProjectView, story: Story, detail: Detail) -> list[str]:
+    listing = [f"  {finding.kind:<9} {project.show(finding.path)}" for finding in story.findings]
+    files = [file for file in story.files if detail.spells_out_whole_files or (file.old and file.new)]
+    changes = [f"  {line}" for line in detail.lines(files)]
+    if story.cause.recorded_is_lost:
+        changes = _lost_version_lines(story) + changes
+    elif files:
+        changes = ["Changes since the recorded version:", *changes]
+    return paragraphs([_heading(story), *listing], changes)
+
+
+def explain(explanation: Explanation, detail: Detail) -> str:
+    project = explanation.project
+    if not explanation.stories:
+        return document([f"Nothing to explain: {project.show(project.hashes)} agrees with the files"])
+    return document(paragraphs(*(_story_lines(project, story, detail) for story in explanation.stories)))

@@ -1,0 +1,96 @@
+"""Grouping the stale files by how they came to be so, each group with its changes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hashman._features.diff.files import FileDiff, compare_pairs, pair_up
+from hashman._features.diff.versions import Archs, Trees, Version, version_in
+from hashman._features.explain.origins import Origin, OriginKind, trace_origins
+from hashman._features.explain.recorded import Baseline, find_baselines
+from hashman._git import history
+from hashman._model import Finding, Key
+from hashman._project.selection import select_keys
+from hashman._project.snapshot import Snapshot
+from hashman._project.view import ProjectView, view_of
+from hashman._verdict.drift import find_drift
+from hashman._verdict.timeline import Timeline
+
+HOW_TO_DEEPEN = history.DEEPEN
+
+
+@dataclass(frozen=True)
+class Cause:
+    """What the files of one story have in common."""
+
+    kind: OriginKind
+    commit: str | None = None
+    recorded_is_lost: bool = False
+    stand_in: str | None = None  # the commit whose versions are compared instead of the lost ones
+
+
+@dataclass
+class Story:
+    cause: Cause
+    commit_description: str | None = None
+    findings: list[Finding] = field(default_factory=list)
+    files: list[FileDiff] = field(default_factory=list)
+
+
+@dataclass
+class Explanation:
+    project: ProjectView
+    stories: list[Story]
+
+
+def _compare(snapshot: Snapshot, baselines: dict[Key, Baseline]) -> dict[Key, FileDiff]:
+    """The changes in each stale file. A rename is under the entries of both its names."""
+    old: Archs = {key.arch: {} for key in baselines}
+    new: Archs = {key.arch: {} for key in baselines}
+    keys: dict[Version, Key] = {}
+    for key, baseline in baselines.items():
+        if baseline.version:
+            old[key.arch][baseline.version.name] = baseline.version
+            keys[baseline.version] = key
+        has_nothing_to_go_by = baseline.recorded_is_lost and not baseline.version
+        if key in snapshot.files and not has_nothing_to_go_by:
+            version = version_in(snapshot, key)
+            new[key.arch][version.name] = version
+            keys[version] = key
+    trees = Trees()
+    files = compare_pairs((pair for arch in old for pair in pair_up(old[arch], new[arch], trees)), trees)
+    return {keys[side]: file for file in files for side in (file.old, file.new) if side}
+
+
+def _cause(origin: Origin, baseline: Baseline) -> Cause:
+    if baseline.recorded_is_lost and baseline.version and origin.agreement:
+        return Cause(origin.kind, origin.commit, recorded_is_lost=True, stand_in=origin.agreement.commit)
+    return Cause(origin.kind, origin.commit, baseline.recorded_is_lost)
+
+
+def _stories(snapshot: Snapshot, drift: dict[Key, Finding]) -> list[Story]:
+    repo = snapshot.invocation.repo
+    if repo is None:
+        return [Story(Cause("no-git"), findings=list(drift.values()))]
+    origins = trace_origins(Timeline(snapshot), set(drift))
+    baselines = find_baselines(snapshot, {key: origins[key] for key in drift})
+    files = _compare(snapshot, baselines)
+    descriptions = history.describe(repo, {origin.commit for origin in origins.values() if origin.commit})
+    stories: dict[Cause, Story] = {}
+    for key, finding in drift.items():
+        cause = _cause(origins[key], baselines[key])
+        if cause not in stories:
+            stories[cause] = Story(cause, descriptions[cause.commit] if cause.commit else None)
+        stories[cause].findings.append(finding)
+        file = files.get(key)
+        if file and (baselines[key].version or not file.old):  # a rename is told once, under its old name
+            stories[cause].files.append(file)
+    return list(stories.values())
+
+
+def explain(snapshot: Snapshot, names: Sequence[str]) -> Explanation:
+    """Explain the named architectures and paths. With no names, explain everything."""
+    keys = select_keys(snapshot, snapshot.hashes.entries, names) if names else None
+    drift = find_drift(snapshot, keys)
+    return Explanation(view_of(snapshot), _stories(snapshot, drift) if drift else [])

@@ -1,1 +1,0 @@
-"""One module per format: a result in, a string out. Only `console` prints, and nothing here runs git."""
