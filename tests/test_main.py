@@ -35,6 +35,6 @@ def test_an_interrupt_is_quiet_and_leaves_nothing(repo, tmp_path, number, code):
 
 
 def test_a_bug_exits_3(repo):
-    code = "import hashman._verdict.check as c, hashman.__main__ as m; c.check = None; exit(m._main())"
+    code = "import hashman._verdict.check as c, hashman.__main__ as m; c.judge = None; exit(m._main())"
     done = subprocess.run([sys.executable, "-c", code, "check"], cwd=repo.path, capture_output=True)
     assert done.returncode == 3 and b"bug in hashman" in done.stderr
