@@ -12,8 +12,7 @@ __all__: list[str] = []
 def _run_commit_hook(name: str, arguments: list[str]) -> int | None:
     """The exit code. None, with nothing run, if it takes click to read the arguments."""
     from hashman._features.hooks import commit
-    from hashman._features.hooks.arguments import plain_flags
-    from hashman._features.hooks.start import open_for_hook
+    from hashman._features.hooks.start import open_for_hook, plain_flags
 
     flags = plain_flags(arguments)
     if flags is None:

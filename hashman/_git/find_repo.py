@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hashman._git.options import config_variables
-from hashman._git.process import GitFailedError, GitMissingError, failure, run_to_end
+from hashman._git.process import GitFailedError, GitMissingError, config_variables, failure, run_to_end
 from hashman._git.repo import Repo
 
 # Hooks inherit some of these, and each would change what a path means to git.

@@ -1,18 +1,58 @@
-"""Starting git, and what it means when that fails."""
+"""Starting git, the options that several callers give it, and what it means when it fails."""
 
 from __future__ import annotations
 
 import os
 import subprocess
 import sys
+import threading
+from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from hashman._errors import HashmanError
-from hashman._git.stderr import Stderr
 from hashman._util.records import Record
 
 _WIDE_PIPE = 1 << 20  # the most that Linux allows by default
+
+
+_KEPT_LINES = 20  # git gives its reason last
+_LONGEST_LINE = 8192  # a longer one counts as several
+_SECONDS_TO_END = 2  # a program that git started, such as ssh, may outlive it and keep the pipe open
+
+
+# For a fetch that brings what was asked for, and does nothing else.
+PLAIN_FETCH = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--no-auto-gc")
+
+
+def _reports_unseen_file(line: bytes) -> bool:
+    is_about_settings = line.startswith(b"warning: unable to access")
+    return not is_about_settings and line.rstrip().endswith((b"Permission denied", b"Input/output error"))
+
+
+class Stderr:
+    """Empties a pipe, and closes it at its end. A git whose pipe is full would wait for ever.
+
+    It uses a thread, because Windows cannot poll a pipe.
+    """
+
+    def __init__(self, pipe: int) -> None:
+        self.unseen_file: bytes | None = None  # a line that says that git could not look at a file
+        self._lines: deque[bytes] = deque(maxlen=_KEPT_LINES)
+        self._reader = threading.Thread(target=self._read, args=[pipe], daemon=True)
+        self._reader.start()
+
+    def _read(self, pipe: int) -> None:
+        with open(pipe, "rb") as file:
+            while line := file.readline(_LONGEST_LINE):
+                self._lines.append(line)
+                if _reports_unseen_file(line):
+                    self.unseen_file = line
+
+    def last_lines(self) -> bytes:
+        """The last that git said. Call it once git has ended."""
+        self._reader.join(_SECONDS_TO_END)
+        return b"".join(self._lines.copy())
 
 
 class GitMissingError(HashmanError):
@@ -120,3 +160,13 @@ def failure(stderr: bytes) -> GitFailedError:
 def fields(output: bytes) -> list[str]:
     """The items that a command printed under -z."""
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def config_variables(env: Mapping[str, str], settings: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """The variables that add these keys and values to the settings that an environment gives git."""
+    count = env.get("GIT_CONFIG_COUNT", "")
+    first = int(count) if count.isdecimal() else 0
+    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for number, (key, value) in enumerate(settings, first):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return variables

@@ -10,8 +10,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from hashman._git.options import PLAIN_FETCH
-from hashman._git.process import Outcome, fields, run_to_end
+from hashman._git.process import PLAIN_FETCH, Outcome, fields, run_to_end
 
 _SETTINGS = r"^(remote\..*\.(promisor|partialclonefilter)|extensions\.partialclone)$"
 _FALSE = ("false", "no", "off", "0")

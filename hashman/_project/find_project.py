@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from hashman._errors import NoProjectError, UnusableProjectError
-from hashman._project.find_hashes import find_hashes
 from hashman._project.find_settings import SettingsSearch, find_settings, find_settings_even_if_sparse
 from hashman._project.invocation import Invocation
 from hashman._project.pattern_checks import arch_patterns
@@ -39,6 +38,8 @@ def _require_start(invocation: Invocation, source: Source) -> None:
 
 def _discover_hashes(invocation: Invocation, source: Source, default: str | None) -> str | None:
     """The hashes file, where the disk has no settings. None if a sparse checkout hides a settings file."""
+    from hashman._project.discovery import find_hashes  # a project with settings does without it
+
     try:
         return invocation.hashes or find_hashes(invocation, source)
     except NoProjectError:
@@ -83,7 +84,7 @@ def _complete(invocation: Invocation, source: Source, search: SettingsSearch, ha
     if "paths" in values:
         values = {"archs": ("*",), "delta": ""} | values
     elif "configs" not in values:
-        from hashman._project.find_configs import find_configs
+        from hashman._project.discovery import find_configs
 
         archs = values.get("archs", Project.archs)
         values["configs"] = find_configs(invocation, source, values["hashes"], archs)

@@ -6,16 +6,17 @@ answers for a project that the change has moved, or has robbed of its settings o
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from hashman._errors import HashmanError, NoProjectError, UnusableProjectError
 from hashman._project.find_settings import stored_settings
 from hashman._project.invocation import Invocation
+from hashman._project.settings import OWN_FILE, PYPROJECT
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._sources.base import Source
 from hashman._sources.commit import Commit
-from hashman._util.paths import parent, within
+from hashman._util.paths import basename, parent, within
 from hashman._util.text import some
 from hashman._verdict.moves import find_moved, is_same_project
 
@@ -134,3 +135,16 @@ def changed_project(invocation: Invocation, source: Source, bases: Sequence[str]
 def require_changed_project(invocation: Invocation, source: Source, bases: Sequence[str]) -> Snapshot:
     """Where there is no project, taking its snapshot or judging that says what is missing."""
     return changed_project(invocation, source, bases) or take_snapshot(invocation, source)
+
+
+def _may_belong(path: str, error: UnusableProjectError) -> bool:
+    if basename(path) in (OWN_FILE, PYPROJECT):
+        return True
+    if error.known_paths is None:
+        return path.lower().endswith((".yaml", ".yml", ".json"))
+    return any(within(path, known) for known in error.known_paths)
+
+
+def spares_any_project(changed_paths: Iterable[str], error: UnusableProjectError) -> bool:
+    """Whether a change leaves alone a project that cannot be opened. Its author is then not to blame."""
+    return not any(_may_belong(path, error) for path in changed_paths)

@@ -5,17 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 
 from hashman._errors import HashmanError, UnusableProjectError
-from hashman._git.staged import StagedChanges
+from hashman._git.in_progress import StagedChanges
 from hashman._project.invocation import Invocation
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._sources.base import Source
 from hashman._sources.index import IndexAlone
 from hashman._util.records import Record
 from hashman._verdict.bases import Bases, bases_of_commit
-from hashman._verdict.changed_project import changed_project
+from hashman._verdict.changed_project import changed_project, spares_any_project
 from hashman._verdict.judge import Checked, judge
 from hashman._verdict.timeline import Timeline
-from hashman._verdict.unusable import spares_any_project
 
 
 class NotChecked(Record):

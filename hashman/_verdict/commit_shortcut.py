@@ -7,7 +7,7 @@ pass a commit. Whatever it is not sure of gets the full verdict.
 from __future__ import annotations
 
 from hashman._errors import ContentError
-from hashman._git.staged import StagedChange, StagedChanges
+from hashman._git.in_progress import StagedChange, StagedChanges
 from hashman._model import Key
 from hashman._project.layout import Layout, layout_of
 from hashman._project.settings import Project

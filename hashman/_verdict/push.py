@@ -9,10 +9,9 @@ from hashman._git.history import changed_paths, find_commit
 from hashman._project.invocation import Invocation
 from hashman._sources.commit import Commit
 from hashman._verdict.bases import Destination, bases_of_push
-from hashman._verdict.changed_project import changed_project
+from hashman._verdict.changed_project import changed_project, spares_any_project
 from hashman._verdict.judge import Checked, judge
 from hashman._verdict.timeline import Timeline
-from hashman._verdict.unusable import spares_any_project
 
 
 @dataclass(frozen=True)

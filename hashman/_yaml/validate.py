@@ -10,9 +10,17 @@ from hashlib import blake2b
 import yaml
 
 from hashman._errors import ContentError
-from hashman._yaml.duplicates import SeenKeys
 from hashman._yaml.events import ParseError, events
-from hashman._yaml.nodes import DOCUMENTS, MAPPING, SCALAR, Node, empty_collection, scalar_node, start_digest
+from hashman._yaml.nodes import (
+    DOCUMENTS,
+    MAPPING,
+    SCALAR,
+    Node,
+    SeenKeys,
+    empty_collection,
+    scalar_node,
+    start_digest,
+)
 
 MAX_BYTES = 64 << 20
 _MAX_CACHED_SCALARS = 10_000

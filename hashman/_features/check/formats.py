@@ -1,15 +1,216 @@
-"""The formats of `check --format`. A new one is a module of this package and a row of `FORMATS`."""
+"""The formats of `check --format`. A new one is a function of a `Verdict`, and a row of `FORMATS`."""
 
 from __future__ import annotations
 
+import json
+import os
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from hashman._errors import HashmanError
-from hashman._features.check import github, gitlab, json, junit, report
-from hashman._features.check.advice import Verdict
+from hashman._features.check import report
+from hashman._features.check.advice import Verdict, failing_findings
+from hashman._model import Finding, Notice
+from hashman._util import markdown
+from hashman._util.digests import hasher
+from hashman._util.paths import portable
+from hashman._util.text import plain
 
 _Reporter = Callable[[Verdict], str]
+
+
+_IN_PROPERTY = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A", ":": "%3A", ",": "%2C"})
+
+
+_SENTENCES = {
+    "modified": "{path} has changed, but its digest in {hashes} has not.",
+    "added": "{path} is not recorded in {hashes}.",
+    "removed": "{path} is gone, but is still recorded in {hashes}.",
+}
+_LONGEST_COMMAND = 500
+
+
+# One finding in a sentence, for the formats that have no room for the whole report
+
+
+def _sentence(finding: Finding, verdict: Verdict) -> str:
+    said = _SENTENCES[finding.kind].format(path=finding.path, hashes=verdict.result.hashes)
+    if finding.inherited:
+        return f"{said} This is inherited: it was so before this change."
+    for step in verdict.advice:
+        if step.command:
+            command = step.command if len(step.command) < _LONGEST_COMMAND else "see the log."
+            return f"{said} {step.label} {command}"
+    return said
+
+
+def _location(finding: Finding, verdict: Verdict) -> str:
+    """The file to point at. One that is gone cannot be shown, but its entry can."""
+    return verdict.result.hashes if finding.kind == "removed" else finding.path
+
+
+# JSON. File names go through `portable`, so they read the same in every locale.
+
+
+def dump(value: object) -> str:
+    # "##[" and "##vso[" are commands to CI runners, wherever in a line they stand.
+    return json.dumps(value, indent=2).replace("##", "#\\u0023") + "\n"
+
+
+def _finding_as_json(finding: Finding) -> dict[str, object]:
+    return {
+        "kind": finding.kind,
+        "role": finding.role,
+        "arch": portable(finding.arch),
+        "path": portable(finding.path),
+        "recorded": finding.recorded,
+        "actual": finding.actual,
+        "inherited": finding.inherited,
+    }
+
+
+def warning_as_json(notice: Notice) -> dict[str, object]:
+    return {
+        "kind": notice.kind,
+        "arch": portable(notice.arch) if notice.arch else None,
+        "path": portable(notice.path),
+        "message": portable(notice.message),
+    }
+
+
+def as_json(verdict: Verdict) -> str:
+    result = verdict.result
+    report = {
+        "version": 1,
+        "ok": result.ok,
+        "findings": [_finding_as_json(finding) for finding in result.findings],
+        "warnings": [warning_as_json(notice) for notice in result.warnings],
+        "hashes": portable(result.hashes),
+        "files": result.files,
+        "added_archs": [portable(arch) for arch in result.added_archs],
+        "removed_archs": [portable(arch) for arch in result.removed_archs],
+    }
+    return dump(report)
+
+
+# GitHub Actions: workflow commands for annotations, and Markdown for the step summary
+
+
+def _annotation(level: str, message: str, path: str | None = None) -> str:
+    place = f"file={plain(path.translate(_IN_PROPERTY))},line=1," if path else ""
+    return f"::{level} {place}title=hashman::{plain(message).replace('%', '%25')}\n"
+
+
+def github_error(failure: HashmanError) -> str:
+    return _annotation("error", f"{failure.cause}. {failure.remedy}")
+
+
+def as_github(verdict: Verdict) -> str:
+    """The annotations, then the text report."""
+    lines = []
+    for finding in verdict.result.findings:
+        # GitHub shows ten of each level, so inherited drift gets a level that crowds out nothing else.
+        level = "notice" if finding.inherited else "error"
+        lines.append(_annotation(level, _sentence(finding, verdict), _location(finding, verdict)))
+    for warning in verdict.result.warnings:
+        lines.append(_annotation("warning", f"{warning.path} {warning.message}", warning.path))
+    return "".join(lines) + report.check(verdict)
+
+
+def _table_row(finding: Finding) -> str:
+    kind = f"{finding.kind}, inherited" if finding.inherited else finding.kind
+    return f"| {markdown.cell(finding.arch)} | {markdown.cell(finding.path)} | {kind} |"
+
+
+def github_summary(verdict: Verdict) -> str:
+    result = verdict.result
+    lines = ["### hashman", "", report.headline(markdown.code(result.hashes), result)]
+    if result.findings:
+        rows = [_table_row(finding) for finding in sorted(result.findings, key=lambda each: each.inherited)]
+        lines += ["", "| Architecture | File | Finding |", "|---|---|---|", *markdown.table_rows(rows)]
+    notes = report.advice_lines(verdict.project, verdict.advice) + report.warning_lines(
+        verdict.project, result.warnings
+    )
+    if notes:
+        lines += ["", *markdown.block(notes, room=100_000)]
+    return "\n".join(lines) + "\n\n"
+
+
+# GitLab's Code Quality report
+
+
+def _gitlab_issue(
+    *, kind: str, severity: str, description: str, path: str, identity: str
+) -> dict[str, object]:
+    return {
+        "description": plain(portable(description)),
+        "check_name": f"hashman/{kind}",
+        # GitLab shows equal fingerprints once, and hides those that the target branch has too.
+        "fingerprint": hasher("sha256", os.fsencode(f"{kind}\0{identity}")).hexdigest(),
+        "severity": severity,
+        "location": {"path": portable(path), "lines": {"begin": 1}},
+    }
+
+
+def as_gitlab(verdict: Verdict) -> str:
+    issues = [
+        _gitlab_issue(
+            kind=finding.kind,
+            severity="info" if finding.inherited else "major",
+            description=_sentence(finding, verdict),
+            path=_location(finding, verdict),
+            identity=f"{finding.path}\0{finding.recorded}\0{finding.actual}",
+        )
+        for finding in verdict.result.findings
+    ]
+    for warning in verdict.result.warnings:
+        said = f"{warning.path} {warning.message}"
+        issues.append(
+            _gitlab_issue(
+                kind=warning.kind, severity="info", description=said, path=warning.path, identity=ascii(said)
+            )
+        )
+    return dump(issues)
+
+
+# JUnit XML, as Jenkins, Azure Pipelines and GitLab read it
+
+
+def as_junit(verdict: Verdict) -> str:
+    from xml.etree import ElementTree  # slow to import, and no other format needs it
+
+    result = verdict.result
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(root, "testsuite", name="hashman")
+    times_used: Counter[str] = Counter()
+    for finding in result.findings:
+        name = plain(finding.path)  # ElementTree would write control characters, which XML forbids
+        times_used[name] += 1
+        if times_used[name] > 1:  # readers drop tests of the same name
+            name += f" ({times_used[name]})"
+        case = ElementTree.SubElement(
+            suite, "testcase", classname=plain(f"hashman.{finding.arch}"), name=name
+        )
+        message = plain(_sentence(finding, verdict))
+        outcome = ElementTree.SubElement(case, "skipped" if finding.inherited else "failure", message=message)
+        outcome.text = message
+    if result.ok:  # Jenkins fails a report that has no test
+        ElementTree.SubElement(suite, "testcase", classname="hashman", name=plain(result.hashes))
+    failures = len(failing_findings(result))
+    counts = {
+        "tests": len(suite),
+        "failures": failures,
+        "errors": 0,
+        "skipped": len(result.findings) - failures,
+    }
+    suite.attrib |= {name: str(number) for name, number in counts.items()}
+    ElementTree.indent(root)
+    body: bytes = ElementTree.tostring(root, "us-ascii")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body.decode()}\n'
+
+
+# The formats
 
 
 @dataclass(frozen=True)
@@ -26,8 +227,8 @@ class Format:
 
 FORMATS = {
     "text": Format(report.check),
-    "json": Format(json.check),
-    "github": Format(github.check, step_summary=github.summary, error=github.error, is_for_ci=True),
-    "gitlab": Format(gitlab.check, stderr=report.check, is_for_ci=True),
-    "junit": Format(junit.check, stderr=report.check, is_for_ci=True),
+    "json": Format(as_json),
+    "github": Format(as_github, step_summary=github_summary, error=github_error, is_for_ci=True),
+    "gitlab": Format(as_gitlab, stderr=report.check, is_for_ci=True),
+    "junit": Format(as_junit, stderr=report.check, is_for_ci=True),
 }

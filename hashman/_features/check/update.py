@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from hashman._errors import ContentError, HashmanError
-from hashman._features.check.validation import validate_configs
-from hashman._model import Key, UpdateResult
+from hashman._model import Key, Notice, UpdateResult
 from hashman._project import hashes_errors, hashes_file
 from hashman._project.command_lines import hashman_command
 from hashman._project.hashes_copies import copy_on_disk, readable_copies_in_git
@@ -16,10 +15,39 @@ from hashman._project.hashes_file import HashesFile
 from hashman._project.selection import select_keys
 from hashman._project.snapshot import Snapshot
 from hashman._util import atomic
+from hashman._util.progress import track
 from hashman._util.records import Record
 from hashman._util.text import count, some
 from hashman._verdict.drift import archs_only_in, compare_digests, drift_against
 from hashman._verdict.warnings import removed_but_present
+
+
+def validate_configs(snapshot: Snapshot, keys: list[Key]) -> list[Notice]:
+    """Warnings about these configs. Raises HashmanError for one that should not be recorded."""
+    if not keys:
+        return []
+    from hashman._git import lfs
+    from hashman._yaml import validate
+
+    warnings = []
+    for key in track(keys, "Validating"):
+        file = snapshot.files[key]
+        try:
+            data = snapshot.content(file.real_path, validate.MAX_BYTES)
+            validate.refuse_conflict_markers(data)
+            remarks = validate.inspect(file.path, data) if snapshot.project.validate else []
+        except lfs.NotAtHandError as error:
+            remark = validate.Remark("not-validated", f"{error}, so it was not validated")
+            remarks = [remark] if snapshot.project.validate else []
+        except ContentError as error:
+            remedy = "Nothing was written. Mend the file, or record it as it is with `update --no-validate`."
+            if snapshot.source.commit_name:
+                remedy += " Then commit that."
+            raise HashmanError(f"{snapshot.invocation.show(file.path)} {error}", remedy) from error
+        warnings += [
+            Notice(kind=each.kind, arch=key.arch, path=file.path, message=each.message) for each in remarks
+        ]
+    return warnings
 
 
 class UpdateOptions(Record):

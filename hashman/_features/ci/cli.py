@@ -10,8 +10,7 @@ from hashman._errors import HashmanError
 from hashman._features.ci.gate import Gate, run_gate
 from hashman._features.ci.job import Job
 from hashman._features.ci.mend import mend, require_all_reached
-from hashman._features.ci.mend_report import heading, outcome
-from hashman._features.ci.report import has_step_summary, publish, publish_error
+from hashman._features.ci.report import has_step_summary, heading, outcome, publish, publish_error
 from hashman._features.ci.services import detect_job
 from hashman._features.diff.diff import diff
 from hashman._features.diff.report.detail import SHORT

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hashman._git import history
-from hashman._git.options import PLAIN_FETCH
-from hashman._git.process import failure
+from hashman._git.process import PLAIN_FETCH, failure
 from hashman._git.repo import Repo
 
 _EVER_DEEPER = ("--deepen=1", "--deepen=100", "--unshallow")

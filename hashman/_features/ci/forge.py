@@ -1,18 +1,19 @@
-"""Listing a repository's open pull requests. GitHub, Gitea and Forgejo answer this request alike."""
+"""The forge's token, and its list of open pull requests. GitHub, Gitea and Forgejo answer alike."""
 
 from __future__ import annotations
 
+import base64
 import json
 import os
+import re
 import urllib.request
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote
 
 from hashman._errors import HashmanError
-from hashman._features.ci.forge_token import Token
 
 TIMEOUT_SECONDS = 30
 _PAGE_SIZE = 100  # a server may give fewer, so only an empty page ends the list
@@ -20,6 +21,32 @@ _MOST_PAGES = 1000
 _MOST_PAGE_BYTES = 64 << 20
 _TRY_AGAIN = "No pull request was looked at. Check the forge and GITHUB_API_URL, then run the job again."
 _CHECK_TOKEN = "Set HASHMAN_TOKEN, or the action's input `token`, to a token that may read pull requests."
+
+
+@dataclass(frozen=True)
+class Token:
+    secret: str = field(repr=False)
+
+    @property
+    def basic_credentials(self) -> str:
+        """For git's HTTP requests. GitHub wants this user name for an app's token; other forges take any."""
+        return base64.b64encode(f"x-access-token:{self.secret}".encode()).decode()
+
+    def hide_in(self, text: str) -> str:
+        """A server's words, without the token that they may repeat."""
+        return text.replace(self.basic_credentials, "***").replace(self.secret, "***")
+
+
+def read_token() -> Token | None:
+    secret = os.environ.get("HASHMAN_TOKEN", "").strip()
+    if not secret:
+        return None
+    if not re.fullmatch("[!-~]+", secret):
+        raise HashmanError(
+            "HASHMAN_TOKEN holds a space, a line break or another character that no token has",
+            "Set it, or the action's input `token`, to the token alone.",
+        )
+    return Token(secret)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,135 @@
-"""`ci --fix`: which pull requests a job mends."""
+"""`ci --fix`: fixing the branches of pull requests. Nothing is checked out, and none of their code runs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from hashman._errors import HashmanError
-from hashman._features.ci.forge import PullRequest, find_forge
-from hashman._features.ci.forge_token import read_token
+from hashman._features.ci.forge import PullRequest, find_forge, read_token
+from hashman._features.ci.gate import fix_command
 from hashman._features.ci.job import Event, Job
-from hashman._features.ci.mend_branch import Fate, Mender, Mending
-from hashman._features.ci.mend_remote import Remote
+from hashman._features.ci.mend_remote import Remote, RemoteError
+from hashman._features.merge.plan import FixPlan, plan_fix
+from hashman._features.merge.store import store_commits
+from hashman._features.merge.trial import forge_merge
 from hashman._project.invocation import Invocation
 from hashman._util.text import count
+
+_IDENTITY = {
+    "GIT_AUTHOR_NAME": "hashman",
+    "GIT_AUTHOR_EMAIL": "hashman@hashman.invalid",
+    "GIT_COMMITTER_NAME": "hashman",
+    "GIT_COMMITTER_EMAIL": "hashman@hashman.invalid",
+}
+
+
+class Fate(Enum):
+    PUSHED = auto()
+    NEEDS_NOTHING = auto()
+    NO_CONFLICT = auto()
+    OTHER_TARGET = auto()
+    FROM_FORK = auto()
+    FROM_DEFAULT_BRANCH = auto()
+    OTHER_FILES_CONFLICT = auto()
+    MOVED = auto()
+    GONE = auto()
+    CANNOT_FIX = auto()
+    REMOTE_FAILED = auto()
+
+
+@dataclass(frozen=True)
+class Mending:
+    """What became of a pull request."""
+
+    pull: PullRequest
+    fate: Fate
+    plan: FixPlan | None = None
+    pushed: str | None = None  # the branch's new tip
+    error: HashmanError | None = None
+    advice: str | None = None  # the command with which its author can mend it
+
+
+_LEFT_TO_THE_AUTHOR = (Fate.FROM_FORK, Fate.MOVED, Fate.REMOTE_FAILED)
+
+
+@dataclass(frozen=True)
+class Mender:
+    """Its methods report a failure in their result, so that one pull request stops no other."""
+
+    invocation: Invocation
+    remote: Remote
+    default_branch: str | None  # None if the service does not say
+
+    def mend(self, pull: PullRequest) -> Mending:
+        """Push whatever the branch needs."""
+        return self._attempt(pull, self._push)
+
+    def mend_conflict(self, pull: PullRequest) -> Mending:
+        """The same, but only if the branch conflicts with the default branch in the hashes file."""
+        if pull.target != self.default_branch:
+            return Mending(pull, Fate.OTHER_TARGET)
+        return self._attempt(pull, self._push_if_conflicted)
+
+    def _attempt(self, pull: PullRequest, act: Callable[[PullRequest, FixPlan], Mending]) -> Mending:
+        try:
+            planned = self._plan(pull)
+            mending = act(pull, planned) if isinstance(planned, FixPlan) else planned
+        except RemoteError as error:
+            mending = Mending(pull, Fate.REMOTE_FAILED, error=error)
+        except HashmanError as error:
+            mending = Mending(pull, Fate.CANNOT_FIX, error=error)
+        if mending.fate not in _LEFT_TO_THE_AUTHOR:
+            return mending
+        return replace(mending, advice=fix_command(self.invocation, pull.target, pull.is_from_fork))
+
+    def _plan(self, pull: PullRequest) -> FixPlan | Mending:
+        """A plan that can be carried out, or else why the pull request is left."""
+        if pull.is_from_fork:
+            return Mending(pull, Fate.FROM_FORK)
+        # A push there would bring the target's commits into the default branch, with no review.
+        if pull.branch == (self.default_branch or self.remote.default_branch()):
+            return Mending(pull, Fate.FROM_DEFAULT_BRANCH)
+        head = self.remote.tip(pull.branch)
+        if head is None:
+            return Mending(pull, Fate.GONE)
+        if pull.head not in (head, None):
+            return Mending(pull, Fate.MOVED)
+        target = self.remote.tip(pull.target)
+        if target is None:
+            raise HashmanError(f"there is no branch {pull.target}", "Give the pull request another target.")
+        self.remote.fetch_history(head, target)
+        # A partial clone fetches as it reads, so reading needs the token too.
+        plan = plan_fix(self.invocation.replace(repo=self.remote.repo), head, target, pull.target)
+        return Mending(pull, Fate.OTHER_FILES_CONFLICT, plan) if plan.conflicts else plan
+
+    def _push_if_conflicted(self, pull: PullRequest, plan: FixPlan) -> Mending:
+        target = plan.commits[-1].merged if plan.commits else None
+        # The plan's merge comes after its record of stale files, which may be all that conflicts.
+        if target and forge_merge(self.remote.repo, target, plan.head).conflicts:
+            return self._push(pull, plan)
+        return Mending(pull, Fate.NO_CONFLICT)
+
+    def _push(self, pull: PullRequest, plan: FixPlan) -> Mending:
+        if not plan.commits:
+            return Mending(pull, Fate.NEEDS_NOTHING)
+        identity = {name: os.environ.get(name) or default for name, default in _IDENTITY.items()}
+        commit = store_commits(self.remote.repo.with_env(identity), plan)
+        # A plain push would bring back a branch that was deleted, or commits that were dropped from it.
+        tip = self.remote.tip(pull.branch)
+        if tip != plan.head:
+            return Mending(pull, Fate.MOVED if tip else Fate.GONE)
+        try:
+            self.remote.push(commit, pull.branch)
+        except RemoteError:
+            tip = self.remote.tip(pull.branch)
+            if tip == plan.head:
+                raise
+            if tip != commit:  # or else the push arrived, and only its answer was lost
+                return Mending(pull, Fate.MOVED if tip else Fate.GONE)
+        return Mending(pull, Fate.PUSHED, plan, pushed=commit)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,10 @@ import re
 
 from hashman._errors import HashmanError
 from hashman._features.ci.fetching import cut_off_commits
-from hashman._features.ci.forge_token import Token
+from hashman._features.ci.forge import Token
 from hashman._features.ci.job import Service
 from hashman._git import history
-from hashman._git.options import PLAIN_FETCH, config_variables
-from hashman._git.process import as_one_line
+from hashman._git.process import PLAIN_FETCH, as_one_line, config_variables
 from hashman._git.repo import Repo
 
 _ORIGIN = "origin"

@@ -1,4 +1,4 @@
-"""What `ci` writes on each service."""
+"""What `ci` writes on each service, and the report of `ci --fix`."""
 
 from __future__ import annotations
 
@@ -6,10 +6,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from hashman._errors import HashmanError
-from hashman._features.check import github, gitlab, junit, report
+from hashman._features.check import formats, report
 from hashman._features.check.advice import Verdict
 from hashman._features.ci.job import Service
+from hashman._features.ci.mend import Fate, Mending, MendRun
+from hashman._features.merge.plan import FixPlan
 from hashman._util import console
+from hashman._util.text import count, document, some
+
+_REASONS = {
+    Fate.NEEDS_NOTHING: "it passes the gate and merges cleanly into {target}",
+    Fate.NO_CONFLICT: "it does not conflict with {target}",
+    Fate.OTHER_TARGET: "its target is {target}, not the default branch",
+    Fate.FROM_FORK: "it is from a fork, which this job cannot push to",
+    Fate.FROM_DEFAULT_BRANCH: "it is the default branch, which hashman never pushes to",
+    Fate.MOVED: "its branch has moved since this job began",
+    Fate.GONE: "its branch is gone",
+}
 
 
 @dataclass(frozen=True)
@@ -18,9 +31,9 @@ class _ReportFile:
     content: Callable[[Verdict], str]
 
 
-_JUNIT = _ReportFile("hashman-junit.xml", junit.check)
+_JUNIT = _ReportFile("hashman-junit.xml", formats.as_junit)
 _FILES = {
-    Service.GITLAB: _ReportFile("hashman-code-quality.json", gitlab.check),
+    Service.GITLAB: _ReportFile("hashman-code-quality.json", formats.as_gitlab),
     Service.AZURE: _JUNIT,
     Service.JENKINS: _JUNIT,
 }
@@ -28,8 +41,8 @@ _FILES = {
 
 def publish(service: Service, verdict: Verdict) -> None:
     if service.is_like_github:
-        console.write(github.check(verdict))
-        console.append_to_step_summary(github.summary(verdict))
+        console.write(formats.as_github(verdict))
+        console.append_to_step_summary(formats.github_summary(verdict))
     else:
         console.write(report.check(verdict))
     if file := _FILES.get(service):
@@ -38,8 +51,47 @@ def publish(service: Service, verdict: Verdict) -> None:
 
 def publish_error(service: Service, error: HashmanError) -> None:
     if service.is_like_github:
-        console.write(github.error(error))
+        console.write(formats.github_error(error))
 
 
 def has_step_summary(service: Service) -> bool:
     return service.is_like_github
+
+
+def heading(run: MendRun) -> str:
+    if run.why_idle:
+        return document(["", f"Nothing to mend: {run.why_idle}."])
+    if run.open_count is None:
+        return document(["", "This pull request:"])
+    return document(["", count(run.open_count, "open pull request") + (":" if run.open_count else ".")])
+
+
+def _done(plan: FixPlan) -> str:
+    parts = []
+    if plan.recorded:
+        parts.append(f"records {some([finding.path for finding in plan.recorded])}")
+    if plan.merges:
+        parts.append(f"merges {plan.target_name} with right digests")
+    return ", and ".join(parts)
+
+
+def _reason(mending: Mending) -> str:
+    if mending.error:
+        return mending.error.cause
+    if mending.plan and mending.plan.conflicts:
+        return f"it conflicts with {mending.pull.target} in {some(mending.plan.conflicts)}"
+    return _REASONS[mending.fate].format(target=mending.pull.target)
+
+
+def outcome(mending: Mending) -> str:
+    pull = mending.pull
+    name = pull.branch if pull.number is None else f"#{pull.number} {pull.branch}"
+    if mending.pushed and mending.plan:
+        pushed = f"pushed {mending.pushed[:10]}, which {_done(mending.plan)}"
+        return document([f"  {name}: {pushed}", "    Pull it before you work on the branch again."])
+    lines = [f"  {name}: left untouched, because {_reason(mending)}"]
+    if mending.error:
+        lines.append(f"    {mending.error.remedy}")
+    if mending.advice:
+        lines.append(f"    If it needs mending, run this on the branch, and push: {mending.advice}")
+    return document(lines)

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from hashman._errors import HashmanError
-from hashman._features.diff.closeness import Closeness
 from hashman._features.diff.deltas import stale_deltas
 from hashman._features.diff.files import FileDiff, compare_pairs, pair_up
 from hashman._features.diff.scope import NO_FILTERS, Filters, Place, Scope
-from hashman._features.diff.siblings import mark_passed_by
+from hashman._features.diff.siblings import Closeness, mark_passed_by
 from hashman._features.diff.sides import merge_base, old_side
 from hashman._features.diff.versions import (
     ArchFiles,

@@ -6,16 +6,17 @@ state is worked out from a later commit's, and from what differs between the two
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from hashman._errors import ContentError, HashmanError
 from hashman._features.diff.versions import Version
 from hashman._features.explain.commit_reader import Change
-from hashman._features.explain.digest_edits import replaced_digests
 from hashman._features.explain.observed import ObservedCommit
-from hashman._features.explain.stored import stored_version
+from hashman._git import lfs
 from hashman._git.history import MOST_PATHS
 from hashman._git.process import GitFailedError
 from hashman._git.repo import Repo
@@ -25,6 +26,40 @@ from hashman._project.snapshot import Snapshot
 from hashman._util.paths import ancestors, escapes
 from hashman._verdict.moves import moved_candidates
 from hashman._verdict.timeline import Timeline
+
+# In valid JSON, these digits can only be a whole string that is a key's value.
+_ENDS_IN_A_DIGEST = re.compile(rb'(?P<before>.*:\s*")(?P<digest>[0-9a-f]{32,})(?P<after>"[\s}]*)', re.DOTALL)
+
+
+def replaced_digests(valid: bytes, other: bytes) -> set[str] | None:
+    """The digests of a valid hashes file in whose place another has others. None if more may differ."""
+    if len(valid) != len(other) or not json.detect_encoding(valid).startswith("utf-8"):
+        return None
+    pieces, other_pieces = valid.split(b","), other.split(b",")
+    if len(pieces) != len(other_pieces):
+        return None
+    replaced = set()
+    for piece, other_piece in zip(pieces, other_pieces, strict=True):
+        if piece == other_piece:
+            continue
+        ours, theirs = _ENDS_IN_A_DIGEST.fullmatch(piece), _ENDS_IN_A_DIGEST.fullmatch(other_piece)
+        if not ours or not theirs or len(piece) != len(other_piece):
+            return None
+        if ours.group("before", "after") != theirs.group("before", "after"):
+            return None
+        replaced.add(ours["digest"].decode())
+    return replaced
+
+
+def _read_blob(repo: Repo, path: str, blob_id: str, limit: int) -> bytes:
+    return lfs.content(repo, path, repo.blobs.read(blob_id, limit), limit)
+
+
+def stored_version(snapshot: Snapshot, key: Key, stored_at: str, blob_id: str) -> Version:
+    """A blob, under the name that a snapshot has for an entry's file."""
+    path = snapshot.path(key)
+    read = partial(_read_blob, snapshot.invocation.need_repo("explain"), stored_at, blob_id)
+    return Version(key.arch, snapshot.layout.sibling_name(key.arch, path), path, blob_id, read)
 
 
 @dataclass(frozen=True)

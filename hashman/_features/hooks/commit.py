@@ -10,8 +10,7 @@ import os
 from contextlib import suppress
 
 from hashman._errors import HashmanError
-from hashman._git.in_progress import commit_kind
-from hashman._git.staged import StagedChanges
+from hashman._git.in_progress import StagedChanges, commit_kind
 from hashman._project.find_settings import get_a_head_start
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_staged, open_tracked

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hashman._errors import HashmanError
-from hashman._features.init.roots import Root, common_archs, find_roots, is_aside, list_folder
-from hashman._features.init.yaml_files import yaml_below
+from hashman._features.init.roots import Root, common_archs, find_roots, is_aside, list_folder, yaml_below
 from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import Invocation
 from hashman._sources.base import Source

@@ -7,8 +7,14 @@ from dataclasses import dataclass, replace
 from posixpath import splitext
 
 from hashman._errors import HashmanError
-from hashman._features.init.roots import Root, common_archs, list_folder, roots_of_named
-from hashman._features.init.yaml_files import is_hidden, yaml_below
+from hashman._features.init.roots import (
+    Root,
+    common_archs,
+    is_hidden,
+    list_folder,
+    roots_of_named,
+    yaml_below,
+)
 from hashman._project.invocation import Invocation
 from hashman._sources.base import Source
 from hashman._util.paths import as_prefix, relative, within

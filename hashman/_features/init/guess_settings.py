@@ -10,11 +10,9 @@ from dataclasses import dataclass
 from hashman._errors import HashmanError, NoProjectError
 from hashman._features.init.choose_folders import rank_folders
 from hashman._features.init.fit_paths import fit_paths
-from hashman._features.init.roots import children_are_archs, list_folder
-from hashman._features.init.yaml_files import is_hidden, yaml_below
+from hashman._features.init.roots import children_are_archs, is_hidden, list_folder, yaml_below
 from hashman._model import Key
-from hashman._project.find_configs import find_configs
-from hashman._project.find_hashes import find_hashes
+from hashman._project.discovery import find_configs, find_hashes
 from hashman._project.find_project import flagged_settings
 from hashman._project.find_settings import find_settings
 from hashman._project.hashes_copies import recorded_configs

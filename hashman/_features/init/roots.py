@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from posixpath import splitext
 
 from hashman._model import SHARED
-from hashman._util.paths import basename, join
+from hashman._sources.base import Source
+from hashman._util.paths import as_prefix, basename, join
 
 _SHARED_NAMES = {SHARED, "base", "bases", "common", "shared", "templates", "migrations", "kustomization"}
 _ASIDE_NAMES = {
@@ -26,6 +27,17 @@ _ARCH_WORD = re.compile(
 )
 _VALUES_FILE = re.compile(r"(?P<prefix>values[-._])(?P<arch>.+)")
 _CLEAR_WEIGHT = 3
+
+
+def yaml_below(source: Source, folder: str) -> list[str]:
+    """The YAML files below a folder, by their paths within it."""
+    names = (path.removeprefix(as_prefix(folder)) for path in source.below(folder))
+    return [name for name in names if name.lower().endswith((".yaml", ".yml"))]
+
+
+def is_hidden(name: str) -> bool:
+    """Whether wildcards pass a file by, because its name or a folder's starts with a dot."""
+    return "/." in f"/{name}"
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hashman._errors import HashmanError
+from hashman._errors import ContentError, HashmanError
 from hashman._features.check.update import UpdateOptions, update
 from hashman._features.init.guess_settings import Guess, guess_project
 from hashman._features.init.own_origin import HookOrigin, own_origin
-from hashman._features.init.settings_text import as_toml
-from hashman._features.init.unparsed import Unparsed, first_unparsed
-from hashman._features.init.yaml_files import yaml_below
+from hashman._features.init.roots import yaml_below
+from hashman._git import lfs
 from hashman._model import CheckResult, Notice, Step
 from hashman._project import settings
 from hashman._project.command_lines import as_steps, git_add_command, hashman_command, path_argument
@@ -28,8 +28,72 @@ from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._project.view import ProjectView, view_of
 from hashman._sources.base import Source
 from hashman._util import atomic
-from hashman._util.paths import join, parent, relative, within
+from hashman._util.paths import join, parent, portable, relative, within
+from hashman._util.progress import track
 from hashman._verdict.check import check
+from hashman._yaml import validate
+
+
+@dataclass(frozen=True)
+class Unparsed:
+    path: str
+    reason: str  # worded to follow the file's name
+
+
+def _may_be_template(data: bytes) -> bool:
+    """A file that is too large, or in conflict, is no reason to stop validating the others."""
+    try:
+        validate.refuse_conflict_markers(data)
+    except ContentError:
+        return False
+    return len(data) <= validate.MAX_BYTES
+
+
+def first_unparsed(snapshot: Snapshot) -> Unparsed | None:
+    files = list(snapshot.files.values())
+    snapshot.source.prefetch(file.real_path for file in files)
+    for file in track(files, "Validating"):
+        try:
+            data = snapshot.content(file.real_path, validate.MAX_BYTES)
+        except lfs.NotAtHandError:
+            continue
+        try:
+            validate.inspect(file.path, data)
+        except ContentError as error:
+            if _may_be_template(data):
+                return Unparsed(file.path, str(error))
+    return None
+
+
+def _toml_string(text: str) -> str:
+    return json.dumps(portable(text), ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _toml_patterns(patterns: tuple[str, ...]) -> str:
+    strings = ", ".join(map(_toml_string, patterns))
+    return strings if len(patterns) == 1 else f"[{strings}]"
+
+
+def as_toml(invocation: Invocation, project: Project) -> bytes:
+    def toml_path(path: str) -> str:
+        return _toml_string(relative(invocation.absolute(path), invocation.folder) or ".")
+
+    hashes, archs = f"hashes = {toml_path(project.hashes)}", f"archs = {_toml_patterns(project.archs)}"
+    if project.configs is None:
+        lines = [hashes, "paths = [", *(f"    {_toml_string(each)}," for each in project.paths), "]"]
+        if project.archs != ("*",):
+            lines.append(archs)
+    else:
+        files = f"files = {_toml_patterns(project.files)}"
+        lines = [f"configs = {toml_path(project.configs)}", hashes, archs, files]
+        if not project.delta:
+            lines.append('delta = ""')
+    if not project.validate:
+        lines.append("validate = false  # some of the files do not parse as YAML")
+    try:
+        return "".join(line + "\n" for line in lines).encode()
+    except UnicodeEncodeError as error:
+        raise HashmanError("TOML cannot hold a path that is not UTF-8", "Rename that folder.") from error
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from hashman._features.merge import report
 from hashman._features.merge.driver import merge_hashes_files
 from hashman._features.merge.fix import FixOptions, fix_branch
 from hashman._features.merge.install import install, uninstall
-from hashman._features.merge.three_way import ThreeWay
+from hashman._features.merge.merged_hashes import ThreeWay
 from hashman._features.options import PATH, SharedOptions, open_snapshot, pass_shared, project_options
 from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import open_invocation

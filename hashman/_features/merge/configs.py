@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from hashman._errors import HashmanError
 from hashman._features.merge.merge_sides import all_tips
-from hashman._features.merge.three_way import ThreeWay
+from hashman._features.merge.merged_hashes import ThreeWay
 from hashman._features.merge.trial import TrialMerge, can_trial_merge, trial_merge
 from hashman._git.file_versions import file_versions, link_versions, prefetch_versions
 from hashman._git.repo import Repo

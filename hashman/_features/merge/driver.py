@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from hashman._errors import ContentError, HashmanError
 from hashman._features.merge import configs
-from hashman._features.merge.markers import with_markers
+from hashman._features.merge.merged_hashes import ThreeWay, merge_mappings, merged_style
 from hashman._features.merge.rehearsal import Objections, rehearse
-from hashman._features.merge.three_way import ThreeWay, merge_mappings, merged_style
 from hashman._features.merge.trial import is_within_trial
 from hashman._model import DELTA, Key
 from hashman._project import hashes_file
@@ -22,6 +22,27 @@ from hashman._verdict.drift import differing_keys
 _UNKNOWN_DIGEST = "?"
 
 _PathOf = Callable[[Key], str]
+
+
+def _conflict(ours: list[bytes], theirs: list[bytes]) -> list[bytes]:
+    return [b"<<<<<<< ours", *ours, b"=======", *theirs, b">>>>>>> theirs"]
+
+
+def with_markers(ours: bytes, theirs: bytes) -> bytes:
+    our_lines, their_lines = ours.splitlines(), theirs.splitlines()
+    ending = b"\n" if ours.endswith(b"\n") else b""
+    if our_lines == their_lines:
+        # Without markers, the installed line would go on to git's merge by lines.
+        return b"\n".join(_conflict(our_lines, their_lines)) + ending
+    lines = []
+    for tag, our_start, our_end, their_start, their_end in SequenceMatcher(
+        None, our_lines, their_lines
+    ).get_opcodes():
+        if tag == "equal":
+            lines += our_lines[our_start:our_end]
+        else:
+            lines += _conflict(our_lines[our_start:our_end], their_lines[their_start:their_end])
+    return b"\n".join(lines) + ending
 
 
 @dataclass(frozen=True)

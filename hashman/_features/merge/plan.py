@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from hashman._errors import HashmanError
-from hashman._features.check.validation import validate_configs
-from hashman._features.merge.forge_merge import forge_merge
-from hashman._features.merge.merged_hashes import project_at, right_hashes
+from hashman._features.check.update import validate_configs
+from hashman._features.merge.merged_hashes import ThreeWay, project_at, right_hashes
 from hashman._features.merge.messages import merge_message, record_message
-from hashman._features.merge.three_way import ThreeWay
 from hashman._features.merge.trees import with_file_replaced
+from hashman._features.merge.trial import forge_merge
 from hashman._git import history
 from hashman._git.scratch import commit_tree
 from hashman._model import Finding, Key

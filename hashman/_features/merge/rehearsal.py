@@ -13,7 +13,7 @@ from hashman._errors import HashmanError
 from hashman._features.merge import merge_sides
 from hashman._features.merge.configs import SAME_LINES, our_side
 from hashman._features.merge.merge_sides import Incoming
-from hashman._features.merge.three_way import ThreeWay
+from hashman._features.merge.merged_hashes import ThreeWay
 from hashman._features.merge.trial import can_trial_merge, trial_merge
 from hashman._git.repo import Repo
 from hashman._git.scratch import commit_tree

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from hashman._features.check.listing import finding_lines
-from hashman._features.check.report import paragraphs
+from hashman._features.check.report import finding_lines, paragraphs
 from hashman._features.merge.fix import FixOptions
 from hashman._features.merge.plan import FixPlan
 from hashman._util.text import count, document

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import os
+import shutil
+import tempfile
 from dataclasses import dataclass
 
-from hashman._git.process import failure, fields
+from hashman._errors import HashmanError
+from hashman._git.process import failure, fields, output_of, run_to_end
 from hashman._git.repo import Repo
 
 _IN_TRIAL = "_HASHMAN_TRIAL_MERGE"
+
+
+_OF_THE_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ATTR_SOURCE")
 
 
 @dataclass(frozen=True)
@@ -36,3 +42,32 @@ def trial_merge(repo: Repo, ours: str, theirs: str) -> TrialMerge:
         raise failure(outcome.stderr)
     tree, *conflicts = fields(outcome.stdout)
     return TrialMerge(tree, conflicts)
+
+
+def _bare_twin(repo: Repo, folder: str) -> Repo:
+    """A bare repository that shares this one's objects. No option makes git ignore .git/info/attributes."""
+    env = {name: value for name, value in repo.env.items() if name not in _OF_THE_CHECKOUT}
+    object_format = repo.ask("rev-parse", "--show-object-format")
+    init = ["init", "-q", "--bare", "--template=", f"--object-format={object_format}"]
+    output_of(run_to_end(init, folder, env))
+    if os.path.exists(shallow := repo.git_path("shallow")):
+        shutil.copy(shallow, folder)
+    twin = Repo(repo.top, folder, env | {"GIT_DIR": folder, "GIT_OBJECT_DIRECTORY": repo.git_path("objects")})
+    # The clone's config says where a partial clone gets the objects that it lacks.
+    twin.run("config", "include.path", repo.git_path("config"))
+    with open(os.path.join(folder, "config"), "a") as config:
+        config.write(f'[core]\nbare = true\nattributesFile = "{os.devnull}"\n')
+        config.write("[merge]\ndefault = text\nrenormalize = false\n[diff]\nalgorithm = histogram\n")
+    return twin
+
+
+def forge_merge(repo: Repo, target: str, head: str) -> TrialMerge:
+    """What the merge button would make of `head`. The objects of the result are stored in `repo`."""
+    if not can_trial_merge(repo):
+        raise HashmanError("trying the merge takes git 2.38 or later", "Upgrade git.")
+    with tempfile.TemporaryDirectory(prefix="hashman-") as folder:
+        twin = _bare_twin(repo, folder)
+        try:
+            return trial_merge(twin, target, head)
+        finally:
+            twin.close()

@@ -6,8 +6,7 @@ from forge.small_server import Answer, pages_of, pull_document, serving
 
 from hashman._errors import HashmanError
 from hashman._features.ci import forge
-from hashman._features.ci.forge import Forge, find_forge
-from hashman._features.ci.forge_token import Token, read_token
+from hashman._features.ci.forge import Forge, Token, find_forge, read_token
 
 TOKEN = Token("s3cret-token")
 

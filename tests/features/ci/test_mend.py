@@ -6,7 +6,7 @@ import os
 import pytest
 from forge.small_server import Answer, pages_of, pull_document, serving
 
-from hashman._features.ci.forge_token import Token
+from hashman._features.ci.forge import Token
 
 from support import COMPUTE, HASHES, MEMORY, Repo, needs_git
 

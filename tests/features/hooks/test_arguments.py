@@ -5,7 +5,7 @@ import itertools
 import click
 
 from hashman._features.hooks import cli
-from hashman._features.hooks.arguments import plain_flags
+from hashman._features.hooks.start import plain_flags
 from hashman._features.options import SharedOptions
 
 WORDS = ["-C", "-Cx", "-C=x", "--configs", "--configs=a=b", "--hashes", "--hashes=", "--archs", "--archs=g*"]

@@ -54,7 +54,7 @@ def test_a_passing_hook_imports_no_slow_module(repo, command):
     repo.append(COMPUTE)
     repo.hashman("update")
     imported = {line.split("|")[-1].strip() for line in commit(repo, "-a").splitlines()}
-    assert "hashman._hooks" in imported
+    assert "hashman._features.hooks" in imported
     assert not imported & {"click", "yaml", "dataclasses", "typing"}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from hashman._features.check import json
+from hashman._features.check.formats import dump, warning_as_json
 from hashman._features.diff.diff import Diff, WholeArch
 from hashman._features.diff.files import FileDiff, PassedBy
 from hashman._features.diff.lines import LineDiff
@@ -79,7 +79,7 @@ def as_json(diff: Diff) -> str:
         "base": diff.base,
         "archs": [_arch(whole) for whole in diff.archs],
         "files": [_file(file) for file in diff.files],
-        "warnings": [json.warning(notice) for notice in diff.warnings],
+        "warnings": [warning_as_json(notice) for notice in diff.warnings],
         "filtered_out": asdict(diff.filtered_out) if diff.filtered_out else None,
     }
-    return json.dump(report)
+    return dump(report)

@@ -12,8 +12,7 @@ from hashman._features.diff.trees.members import Member, members
 from hashman._features.diff.trees.moves import find_moves
 from hashman._features.diff.trees.rows import Row
 from hashman._features.diff.trees.windows import Placed, differing_spans, windows
-from hashman._yaml.duplicates import repeated_keys
-from hashman._yaml.nodes import DOCUMENTS, MAPPING, NULL, SCALAR, Node
+from hashman._yaml.nodes import DOCUMENTS, MAPPING, NULL, SCALAR, Node, repeated_keys
 
 MAX_COMPARED = 700_000  # members, of both versions together
 

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hashman._yaml.duplicates import repeated_keys
-from hashman._yaml.nodes import DOCUMENTS, MAPPING, NULL, SCALAR, Node, key_identity, spell
+from hashman._yaml.nodes import DOCUMENTS, MAPPING, NULL, SCALAR, Node, key_identity, repeated_keys, spell
 
 _NAMING_KEYS = ("id", "name", "title")
 

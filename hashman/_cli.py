@@ -8,11 +8,9 @@ from importlib import import_module
 
 import click
 
-from hashman._cli import progress
 from hashman._errors import HashmanError
 from hashman._features.options import CommandGroup
-from hashman._util import console
-from hashman._util.progress import watch_with
+from hashman._util import console, progress
 
 # Each command, with the module that has it as NAME_command. It is loaded when it is called.
 _COMMANDS = {
@@ -111,5 +109,5 @@ def run(args: list[str]) -> int:
     # With this variable set, click would offer completions in place of running the command.
     os.environ.pop("_HASHMAN_COMPLETE", None)
     if console.is_terminal(sys.stderr) and args[0] not in ("hook", "merge-driver"):
-        watch_with(progress.watch)
+        progress.turn_on()
     return _invoke(args)

@@ -1,4 +1,4 @@
-"""Finding the configs folder of a project that has no settings, by what its hashes file records."""
+"""Finding the hashes file of a project that has no settings, and its configs by what that file records."""
 
 from __future__ import annotations
 
@@ -6,15 +6,50 @@ import os
 from collections import Counter
 from functools import partial
 
-from hashman._errors import UnusableProjectError
+from hashman._errors import NoProjectError, UnusableProjectError
 from hashman._model import Key
-from hashman._project.find_hashes import search_near
 from hashman._project.hashes_copies import recorded_configs
 from hashman._project.invocation import Invocation
-from hashman._sources.base import Source
-from hashman._util.paths import join, within
+from hashman._project.settings import HASHES_NAME
+from hashman._sources.base import Picker, Source
+from hashman._util.paths import basename, join, within
 from hashman._util.patterns import matcher
 from hashman._util.text import some
+
+
+def _search_near(source: Source, start: str, fragment: str, pick: Picker) -> list[str]:
+    """The most trusted picks below `start`, or else in the whole source. Ignored files come last.
+
+    Only paths that hold `fragment` need to be offered to `pick`.
+    """
+    for folder in dict.fromkeys((start, "")):
+        for candidates in source.candidates(fragment, pick, folder):
+            if found := sorted(path for path in candidates if within(path, folder)):
+                return found
+    return sorted(pick(source.untracked_or_ignored([start])))
+
+
+def _pick_hashes_files(paths: list[str]) -> list[str]:
+    return [path for path in paths if basename(path) == HASHES_NAME]
+
+
+def find_hashes(invocation: Invocation, source: Source) -> str:
+    found = _search_near(source, invocation.start, HASHES_NAME, _pick_hashes_files)
+    if len(found) > 1:
+        raise UnusableProjectError(
+            f"there are several projects here: {some([invocation.show(path) for path in found])}",
+            "Choose one with -C DIR, or with --configs DIR and --hashes FILE.",
+        )
+    if not found:
+        from hashman._project.command_lines import hashman_command
+
+        place = f"commit {source.commit_name}" if source.commit_name else invocation.root
+        init = hashman_command(invocation, "init")
+        raise NoProjectError(
+            f"found no hashman.toml, [tool.hashman] or {HASHES_NAME} in {place}",
+            f"Set a project up with `{init}`, or pass --configs DIR and --hashes FILE.",
+        )
+    return found[0]
 
 
 def _folders_that_hold(recorded: set[Key], paths: list[str]) -> list[str]:
@@ -65,10 +100,10 @@ def find_configs(invocation: Invocation, source: Source, hashes: str, archs: tup
     recorded = recorded_configs(invocation, source, hashes)
     if recorded.keys:
         fragment = os.path.commonprefix(list({key.arch for key in recorded.keys}))  # noqa: RUF071
-        found = search_near(source, start, fragment, partial(_folders_that_hold, recorded.keys))
+        found = _search_near(source, start, fragment, partial(_folders_that_hold, recorded.keys))
     else:
         # With nothing recorded to go by, only a folder without a rival will do.
-        found = search_near(source, start, ".yaml", partial(_folders_with_archs, archs))
+        found = _search_near(source, start, ".yaml", partial(_folders_with_archs, archs))
     if len(found) == 1:
         return found[0]
     if not found and source.search_errors:
