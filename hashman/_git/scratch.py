@@ -32,11 +32,6 @@ def write_index(scratch: Repo, *args: str, stdin: bytes = b"") -> bytes:
     return scratch.run(*settings, *args, stdin=stdin)
 
 
-def commit_index(scratch: Repo, *parents: str) -> str:
-    """A throwaway commit of the throwaway index. It needs no identity."""
-    return commit_tree(scratch, write_index(scratch, "write-tree").decode().strip(), *parents)
-
-
 def commit_tree(scratch: Repo, tree: str, *parents: str) -> str:
     """A throwaway commit of a tree. It needs no identity."""
     nobody = {

@@ -46,7 +46,8 @@ class Snapshot:
 
     def raise_problems(self) -> None:
         """Raise the first problem that the scan met, if any."""
-        for problem in self.scan.problems:
+        if self.scan.problems:
+            problem = self.scan.problems[0]
             raise HashmanError(problem.cause, problem.remedy)
 
     @property
@@ -113,6 +114,11 @@ class Snapshot:
             from hashman._project.hashes_errors import unreadable
 
             raise unreadable(self.invocation, self.source, self.hashes_on_disk, error) from error
+
+    def require_checkable(self) -> HashesFile:
+        """The hashes file. Raises HashmanError if that, or the covered files, cannot be read."""
+        self.raise_problems()
+        return self.hashes
 
     def path(self, key: Key) -> str:
         """Where an entry's file is, or would be."""

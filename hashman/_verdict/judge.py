@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hashman._errors import HashmanError
-from hashman._model import CheckResult, Finding, Key, Notice
+from hashman._model import CheckResult, Key, Notice
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
 from hashman._util.records import Record
@@ -21,18 +21,24 @@ class Checked(Record):
     result: CheckResult
 
 
-def _is_same(one: Finding, other: Finding) -> bool:
-    """For findings of one entry. The path does not count, so a project that moves keeps its inheritance."""
-    return one.recorded == other.recorded and one.actual == other.actual
+def inherited_keys(drift: Drift, base: Snapshot) -> set[Key]:
+    """The rule of inheritance: the entries that have the same recorded and actual digests in a base.
+
+    The path does not count, so a project that moves keeps its inheritance.
+    """
+    return {
+        key
+        for key, old in find_drift(base, drift.keys()).items()
+        if old.recorded == drift[key].recorded and old.actual == drift[key].actual
+    }
 
 
 def _mark_inherited(timeline: Timeline, drift: Drift, base: str) -> None:
-    """Mark the findings that a base has too. Raises HashmanError if the base cannot be checked."""
-    undecided = [key for key, finding in drift.items() if not finding.inherited]
+    """Raises HashmanError if the base cannot be checked."""
+    undecided = {key: finding for key, finding in drift.items() if not finding.inherited}
     if undecided:
-        for key, finding in find_drift(timeline.with_its_own_settings(base), undecided).items():
-            if _is_same(drift[key], finding):
-                drift[key].inherited = True
+        for key in inherited_keys(undecided, timeline.with_its_own_settings(base)):
+            drift[key].inherited = True
 
 
 def summarise(snapshot: Snapshot, hashes: HashesFile, drift: Drift) -> CheckResult:

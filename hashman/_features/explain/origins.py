@@ -8,9 +8,9 @@ from typing import Literal
 
 from hashman._features.diff.versions import Version
 from hashman._features.explain.commit_reader import CommitReader
+from hashman._features.explain.file_versions import prefetch_versions
 from hashman._features.explain.past import Past, follow, read_shape, undo
 from hashman._git import history
-from hashman._git.file_versions import prefetch_versions
 from hashman._git.history import MOST_PATHS
 from hashman._model import Key
 from hashman._project.snapshot import Snapshot

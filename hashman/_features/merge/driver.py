@@ -1,34 +1,47 @@
-"""Merging three versions of the hashes file, entry by entry."""
+"""The merge driver. It makes the whole merge outside the working tree, and takes the digests from that."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from hashman._errors import ContentError, HashmanError
-from hashman._features.merge import configs
-from hashman._features.merge.merged_hashes import ThreeWay, merge_mappings, merged_style
-from hashman._features.merge.rehearsal import Objections, rehearse
-from hashman._features.merge.trial import is_within_trial
-from hashman._model import DELTA, Key
+from hashman._features.merge.incoming import commits_to_merge, open_our_tree, possible_merges
+from hashman._features.merge.merged_hashes import ThreeWay, clashing_keys, merge_by_key, right_hashes
+from hashman._features.merge.trial import is_within_trial, require_trial_merges, trial_merge
+from hashman._git.repo import Repo
+from hashman._model import Key
 from hashman._project import hashes_file
 from hashman._project.hashes_file import HashesFile
 from hashman._project.invocation import Invocation
-from hashman._util.paths import ancestors, parent
+from hashman._project.snapshot import Snapshot, take_snapshot
+from hashman._sources.commit import Commit
 from hashman._verdict.drift import differing_keys
 
 _UNKNOWN_DIGEST = "?"
+# A driver is not told of -X, so it cannot know whether git will leave such a file in conflict.
+_CLASHES = "has changes that clash: git leaves a conflict in it, unless an -X option settles them"
 
-_PathOf = Callable[[Key], str]
+
+@dataclass(frozen=True)
+class MergedFile:
+    data: bytes
+    conflicts: list[str]  # the reasons for any conflict markers in it
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    hashes: HashesFile
+    disputed: set[Key]  # the entries for which each side keeps its own digest, between conflict markers
+    reasons: list[str]
 
 
 def _conflict(ours: list[bytes], theirs: list[bytes]) -> list[bytes]:
     return [b"<<<<<<< ours", *ours, b"=======", *theirs, b">>>>>>> theirs"]
 
 
-def with_markers(ours: bytes, theirs: bytes) -> bytes:
+def _with_markers(ours: bytes, theirs: bytes) -> bytes:
     our_lines, their_lines = ours.splitlines(), theirs.splitlines()
     ending = b"\n" if ours.endswith(b"\n") else b""
     if our_lines == their_lines:
@@ -45,48 +58,6 @@ def with_markers(ours: bytes, theirs: bytes) -> bytes:
     return b"\n".join(lines) + ending
 
 
-@dataclass(frozen=True)
-class MergedFile:
-    data: bytes
-    conflicts: list[str]  # the reasons for any conflict markers in it
-
-
-def _path_within_configs(key: Key) -> str:
-    return f"{key.arch}/{'(delta)' if key.name == DELTA else key.name}"
-
-
-def _entry_paths(invocation: Invocation) -> _PathOf:
-    """How to tell where an entry's file lies. A hashes file does not say which form its names have."""
-    with suppress(HashmanError):
-        ours = configs.our_side(invocation)
-        if ours.project.paths:
-            return ours.layout.path
-    return _path_within_configs
-
-
-def _folders(keys: Iterable[Key], path_of: _PathOf) -> set[str]:
-    """The folders that hold these entries' files. A delta's is not recorded, so it stands for its own."""
-    nearest = {path_of(key) if key.name == DELTA else parent(path_of(key)) for key in keys}
-    return {folder for each in nearest for folder in ancestors(each) if folder}
-
-
-def _maybe_moved(base: HashesFile, side: HashesFile, other: HashesFile, path_of: _PathOf) -> set[Key]:
-    """Entries that `side` adds, and that git may put elsewhere or refuse, because it follows renames."""
-    added = side.entries.keys() - base.entries - other.entries.keys()
-    if base.entries.keys() - side.entries - other.entries.keys():
-        return added  # what both removed, this side may have renamed
-    emptied = _folders(base.entries, path_of) - _folders(other.entries, path_of)
-    return {key for key in added if not emptied.isdisjoint(_folders([key], path_of))}
-
-
-def _maybe_linked(base: HashesFile, side: HashesFile, other: HashesFile) -> set[Key]:
-    """Entries that `side` makes equal to a file that `other` changes, as a copy or a new link would."""
-    changed_here = differing_keys(base.entries, side.entries)
-    changed_there = differing_keys(base.entries, other.entries)
-    outdated = {side.entries[key] for key in changed_there if key in side.entries}
-    return {key for key in changed_here - changed_there if side.entries.get(key) in outdated}
-
-
 def _parse_base(data: bytes, algorithm: str) -> HashesFile:
     if not data.strip():  # both sides created the file
         return hashes_file.EMPTY.replace(algorithm=algorithm)
@@ -98,76 +69,88 @@ def _parse_base(data: bytes, algorithm: str) -> HashesFile:
     return sides.ours.replace(entries=sides.ours.entries | dict.fromkeys(disputed, _UNKNOWN_DIGEST))
 
 
-def _merge_entries(invocation: Invocation, files: ThreeWay[HashesFile], path_of: _PathOf) -> configs.Digests:
-    base, ours, theirs = files
-    merged = merge_mappings(files.map(lambda file: file.entries))
-    conflicts = dict.fromkeys(
-        merged.clashes, "was added on both sides, or removed on one and changed on the other"
-    )
-    edited_twice = {
-        key: ThreeWay(*(file.entries[key] for file in files))
-        for key in merged.clashes
-        if all(key in file.entries for file in files)
-    }
-    maybe_links = _maybe_linked(base, ours, theirs) | _maybe_linked(base, theirs, ours)
+def _checkable_project(invocation: Invocation, source: Commit) -> Snapshot | None:
     try:
-        remerged = configs.merge_configs(invocation, edited_twice, ours.algorithm)
-        links = configs.ever_linked(invocation, maybe_links)
-    except HashmanError as error:
-        remerged = configs.Digests(
-            {}, dict.fromkeys(edited_twice, f"changed on both sides, and {error.cause}")
-        )
-        links = maybe_links
-    conflicts |= dict.fromkeys(links, "may be a new link to a file that the other side changed")
-    conflicts |= remerged.conflicts
-    for key in remerged.settled:
-        del conflicts[key]
-    for key in _maybe_moved(base, ours, theirs, path_of) | _maybe_moved(base, theirs, ours, path_of):
-        conflicts[key] = "is new, and may be part of a rename"
-    settled = {
-        key: digest for key, digest in (merged.values | remerged.settled).items() if key not in conflicts
+        snapshot = take_snapshot(invocation, source)
+        snapshot.require_checkable()
+    except HashmanError:
+        return None
+    return snapshot
+
+
+def _merged_project(
+    invocation: Invocation, source: Commit, conflicts: Collection[str], sides: list[Snapshot]
+) -> Snapshot:
+    """A pyproject.toml may conflict in lines that are not hashman's. The sides' settings then still hold."""
+    disputed = [path for side in sides for path in side.project.consulted if path in conflicts]
+    if not disputed:
+        return take_snapshot(invocation, source)
+    if any(side.project != sides[0].project for side in sides):
+        raise HashmanError(f"{invocation.show(disputed[0])} {_CLASHES}", "Resolve it.")
+    return Snapshot(invocation, source, sides[0].project)
+
+
+def _try_merge(
+    invocation: Invocation, repo: Repo, commits: list[str], files: ThreeWay[HashesFile]
+) -> _Outcome:
+    trial = trial_merge(repo, *commits)
+    conflicts = set(trial.conflicts)
+    sides = [side for commit in commits if (side := _checkable_project(invocation, Commit(repo, commit)))]
+    merged = _merged_project(invocation, Commit(repo, trial.tree, "the merge"), conflicts, sides)
+    clashing = {
+        key: invocation.show(file.path)
+        for snapshot in (*sides, merged)
+        for key, file in snapshot.files.items()
+        if file.real_path in conflicts
     }
-    return configs.Digests(settled, conflicts)
+    reasons = [f"{path} {_CLASHES}" for path in sorted(clashing.values())]
+    return _Outcome(right_hashes(merged, files, sides), set(clashing), reasons)
 
 
-def _merge_parsed(
+def _merge_entries(
     invocation: Invocation, versions: ThreeWay[bytes], files: ThreeWay[HashesFile]
-) -> MergedFile:
-    path_of = _entry_paths(invocation)
-    digests = _merge_entries(invocation, files, path_of)
-    if digests.conflicts:
-        objections = Objections(entries=digests.conflicts)
-    else:
-        objections = rehearse(invocation, versions, files.ours.replace(entries=digests.settled))
-    settled = {key: digest for key, digest in digests.settled.items() if key not in objections.entries}
-    unknown = merge_mappings(files.map(lambda file: file.unknown))
+) -> _Outcome:
+    """Raises HashmanError if there is no telling what the merged files will be."""
+    repo = invocation.need_repo("a merge")
+    require_trial_merges(repo)
+    scratch, our_tree = open_our_tree(repo)
+    ours = _checkable_project(invocation, Commit(scratch, our_tree))
+    outcomes = [
+        _try_merge(invocation, scratch, commits_to_merge(scratch, our_tree, incoming), files)
+        for incoming in possible_merges(scratch, our_tree, ours.real_hashes_path if ours else None, versions)
+    ]
+    if not outcomes:
+        raise HashmanError("the commits that git is merging cannot be found", "Merge it by hand.")
+    if any(outcome != outcomes[0] for outcome in outcomes):
+        raise HashmanError("git may be merging any of several commits, which differ", "Merge it by hand.")
+    return outcomes[0]
 
-    def in_favour_of(side: HashesFile) -> bytes:
-        own_entries = {key: side.entries[key] for key in objections.entries if key in side.entries}
-        own_unknown = {place: side.unknown[place] for place in unknown.clashes if place in side.unknown}
-        merged = merged_style(files).replace(
-            entries=settled | own_entries, unknown=unknown.values | own_unknown
-        )
-        return hashes_file.render(merged)
 
-    reasons = [f"{path_of(key)} {reason}" for key, reason in sorted(objections.entries.items())]
-    reasons += objections.general
-    reasons += [f'the key "{"/".join(place)}" changed on both sides' for place in sorted(unknown.clashes)]
-    if not reasons:
-        return MergedFile(in_favour_of(files.ours), [])
-    return MergedFile(with_markers(in_favour_of(files.ours), in_favour_of(files.theirs)), reasons)
+def _in_favour_of(side: HashesFile, outcome: _Outcome, clashing_unknown: set[tuple[str, ...]]) -> bytes:
+    hashes = outcome.hashes
+    entries = {key: digest for key, digest in hashes.entries.items() if key not in outcome.disputed}
+    entries |= {key: digest for key, digest in side.entries.items() if key in outcome.disputed}
+    unknown = hashes.unknown | {key: value for key, value in side.unknown.items() if key in clashing_unknown}
+    return hashes_file.render(hashes.replace(entries=entries, unknown=unknown))
 
 
 def merge_hashes_files(invocation: Invocation, versions: ThreeWay[bytes]) -> MergedFile:
     if is_within_trial():
-        return MergedFile(versions.ours, [])  # a rehearsal needs only the other files
+        return MergedFile(versions.ours, [])  # a trial needs only the other files
     try:
         ours, theirs = hashes_file.parse(versions.ours), hashes_file.parse(versions.theirs)
-        base = _parse_base(versions.base, ours.algorithm)
+        files = ThreeWay(_parse_base(versions.base, ours.algorithm), ours, theirs)
     except ContentError as error:
-        reason = f"one version of the hashes file {error}"
-    else:
-        if ours.algorithm == theirs.algorithm:
-            return _merge_parsed(invocation, versions, ThreeWay(base, ours, theirs))
-        reason = "one side converted the digests to another algorithm"
-    return MergedFile(with_markers(versions.ours, versions.theirs), [reason])
+        return MergedFile(_with_markers(versions.ours, versions.theirs), [f"one version of it {error}"])
+    try:
+        outcome = _merge_entries(invocation, versions, files)
+    except HashmanError as error:
+        outcome = _Outcome(merge_by_key(files), differing_keys(ours.entries, theirs.entries), [error.cause])
+    clashing_unknown = clashing_keys(files.map(lambda file: file.unknown))
+    reasons = outcome.reasons + [
+        f'the key "{"/".join(key)}" changed on both sides' for key in sorted(clashing_unknown)
+    ]
+    data = _in_favour_of(ours, outcome, clashing_unknown)
+    if reasons:
+        data = _with_markers(data, _in_favour_of(theirs, outcome, clashing_unknown))
+    return MergedFile(data, reasons)

@@ -1,4 +1,4 @@
-"""The right hashes file for a merge, worked out from the merged files themselves."""
+"""The right hashes file for a merge, worked out from the merged files. `fix` and the driver both ask here."""
 
 from __future__ import annotations
 
@@ -6,17 +6,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from hashman._errors import NoProjectError
-from hashman._model import Key
-from hashman._project import hashes_file
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
-from hashman._verdict.drift import Drift, find_drift
-from hashman._verdict.timeline import Timeline
+from hashman._verdict.drift import drift_against
+from hashman._verdict.judge import inherited_keys
 
 K = TypeVar("K")
 V = TypeVar("V")
 T = TypeVar("T", covariant=True)
+_ABSENT = object()  # not None, which is a value in JSON
 
 
 @dataclass(frozen=True)
@@ -40,28 +38,30 @@ class ThreeWay(Generic[T]):
         return self.theirs if self.ours == self.base else self.ours
 
 
-@dataclass(frozen=True)
-class Merged(Generic[K, V]):
-    values: dict[K, V]
-    clashes: set[K]
+def _values_at(versions: ThreeWay[Mapping[K, V]], key: K) -> ThreeWay[object]:
+    return versions.map(lambda version: version.get(key, _ABSENT))
 
 
-def merge_mappings(versions: ThreeWay[Mapping[K, V]]) -> Merged[K, V]:
-    merged: Merged[K, V] = Merged({}, set())
-    for key in {*versions.ours, *versions.theirs}:
-        # In a list, so that a missing key differs from one whose value is null.
-        states = ThreeWay(*([side[key]] if key in side else [] for side in versions))
-        if states.clashes():
-            merged.clashes.add(key)
-        else:
-            for value in states.changed_side():
-                merged.values[key] = value
-    return merged
+def clashing_keys(versions: ThreeWay[Mapping[K, V]]) -> set[K]:
+    return {key for key in {*versions.ours, *versions.theirs} if _values_at(versions, key).clashes()}
 
 
-def merged_style(files: ThreeWay[HashesFile]) -> HashesFile:
-    """Our hashes file, laid out with the changes that either side made to its style."""
+def _merge_mappings(versions: ThreeWay[Mapping[K, V]]) -> dict[K, V]:
+    """The clashing keys are left out."""
+    return {
+        key: value
+        for side in (versions.ours, versions.theirs)
+        for key, value in side.items()
+        if not (values := _values_at(versions, key)).clashes() and values.changed_side() == value
+    }
+
+
+def merge_by_key(files: ThreeWay[HashesFile]) -> HashesFile:
+    """A hashes file with the changes of both sides. It lacks the entries and other keys that clash."""
     return files.ours.replace(
+        entries=_merge_mappings(files.map(lambda file: file.entries)),
+        unknown=_merge_mappings(files.map(lambda file: file.unknown)),
+        algorithm=files.map(lambda file: file.algorithm).changed_side(),
         names_algorithm=files.map(lambda file: file.names_algorithm).changed_side(),
         has_delta_key=files.map(lambda file: file.has_delta_key).changed_side(),
         spaced=files.map(lambda file: file.spaced).changed_side(),
@@ -69,42 +69,12 @@ def merged_style(files: ThreeWay[HashesFile]) -> HashesFile:
     )
 
 
-def project_at(timeline: Timeline, commit: str) -> Snapshot | None:
-    """None if the commit does not have the project yet."""
-    try:
-        snapshot = timeline.with_its_own_settings(commit)
-    except NoProjectError:
-        return None
-    return snapshot if snapshot.real_hashes_path else None
-
-
-def _hashes_of(snapshot: Snapshot | None) -> HashesFile:
-    return snapshot.hashes if snapshot else hashes_file.EMPTY
-
-
-def _still_inherited(
-    target_drift: Drift, actual: dict[Key, str], files: ThreeWay[HashesFile]
-) -> Iterable[Key]:
-    """The target's stale entries that the branch leaves as they are."""
-    for key, finding in target_drift.items():
-        ours = files.ours.entries.get(key)
-        branch_records_it = ours == actual.get(key) and ours != files.base.entries.get(key)
-        if finding.actual == actual.get(key) and not branch_records_it:
-            yield key
-
-
-def right_hashes(merged: Snapshot, sides: ThreeWay[Snapshot | None]) -> HashesFile | None:
-    """`sides.theirs` is the target. None if there is a conflict in keys that are not hashman's."""
-    files = sides.map(_hashes_of)
-    unknown = merge_mappings(files.map(lambda file: file.unknown))
-    if unknown.clashes:
-        return None
-    algorithm = files.map(lambda file: file.algorithm).changed_side()
-    actual = merged.digests(algorithm)
-    entries = dict(actual)
-    if sides.theirs and files.theirs.algorithm == algorithm:
-        for key in _still_inherited(find_drift(sides.theirs), actual, files):
-            entries.pop(key, None)
-            if key in files.theirs.entries:
-                entries[key] = files.theirs.entries[key]
-    return merged_style(files).replace(entries=entries, unknown=unknown.values, algorithm=algorithm)
+def right_hashes(merged: Snapshot, files: ThreeWay[HashesFile], bases: Iterable[Snapshot]) -> HashesFile:
+    """Every entry is right for the merged files, unless it inherits its drift from one of `bases`."""
+    hashes = merge_by_key(files)
+    drift = drift_against(merged, hashes)
+    stale = set(drift)
+    for base in bases:
+        if base.hashes.algorithm == hashes.algorithm:
+            stale -= inherited_keys(drift, base)
+    return merged.hashes_renewed(hashes, stale)

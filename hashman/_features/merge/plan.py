@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from hashman._errors import HashmanError
+from hashman._errors import HashmanError, NoProjectError
 from hashman._features.check.update import validate_configs
-from hashman._features.merge.merged_hashes import ThreeWay, project_at, right_hashes
+from hashman._features.merge.merged_hashes import ThreeWay, clashing_keys, right_hashes
 from hashman._features.merge.messages import merge_message, record_message
 from hashman._features.merge.trees import with_file_replaced
 from hashman._features.merge.trial import forge_merge
@@ -75,13 +75,22 @@ def _new_keys(hashes: HashesFile, sides: ThreeWay[Snapshot | None]) -> list[Key]
     return sorted(key for key, digest in hashes.entries.items() if (key, digest) not in known)
 
 
+def _project_at(timeline: Timeline, commit: str) -> Snapshot | None:
+    """None if the commit does not have the project yet."""
+    try:
+        snapshot = timeline.with_its_own_settings(commit)
+    except NoProjectError:
+        return None
+    return snapshot if snapshot.real_hashes_path else None
+
+
 def _plan_merge(plan: FixPlan, branch: Snapshot, tip: str, target: str, base: str) -> None:
     """Add a merge of the target, if the forge's own would conflict in the hashes file or fail the gate."""
     invocation = branch.invocation
     repo = invocation.need_repo("fix")
     merge = forge_merge(repo, target, tip)
     timeline = Timeline(branch)
-    sides = ThreeWay(base, tip, target).map(lambda commit: project_at(timeline, commit))
+    sides = ThreeWay(base, tip, target).map(lambda commit: _project_at(timeline, commit))
     hashes_paths = {side.real_hashes_path for side in sides if side}
     plan.hashes_conflicted = not hashes_paths.isdisjoint(merge.conflicts)
     plan.conflicts = [path for path in merge.conflicts if path not in hashes_paths]
@@ -90,10 +99,12 @@ def _plan_merge(plan: FixPlan, branch: Snapshot, tip: str, target: str, base: st
     merged = require_changed_project(invocation, Commit(repo, merge.tree, "the merge"), [target])
     if not merge.conflicts and judge(Timeline(merged), Bases(commits=[target])).result.ok:
         return
-    hashes = right_hashes(merged, sides) if set(merge.conflicts) <= {merged.real_hashes_path} else None
-    if hashes is None or merged.real_hashes_path is None:
+    files = sides.map(lambda side: side.hashes if side else hashes_file.EMPTY)
+    is_in_one_place = merged.real_hashes_path and set(merge.conflicts) <= {merged.real_hashes_path}
+    if not is_in_one_place or clashing_keys(files.map(lambda file: file.unknown)):
         plan.conflicts = merge.conflicts or [merged.project.hashes]
         return
+    hashes = right_hashes(merged, files, [sides.theirs] if sides.theirs else [])
     new_keys = _new_keys(hashes, sides)
     validate_configs(merged, new_keys)
     before = {key: branch.hashes.entries[key] for key in new_keys if key in branch.hashes.entries}

@@ -27,6 +27,11 @@ def can_trial_merge(repo: Repo) -> bool:
     return repo.git_version() >= (2, 38)
 
 
+def require_trial_merges(repo: Repo) -> None:
+    if not can_trial_merge(repo):
+        raise HashmanError("trying the merge takes git 2.38 or later", "Upgrade git.")
+
+
 def is_within_trial() -> bool:
     """Whether a trial merge started this process, as its merge driver."""
     return _IN_TRIAL in os.environ
@@ -62,9 +67,11 @@ def _bare_twin(repo: Repo, folder: str) -> Repo:
 
 
 def forge_merge(repo: Repo, target: str, head: str) -> TrialMerge:
-    """What the merge button would make of `head`. The objects of the result are stored in `repo`."""
-    if not can_trial_merge(repo):
-        raise HashmanError("trying the merge takes git 2.38 or later", "Upgrade git.")
+    """What the merge button would make of `head`: no merge driver or attribute applies.
+
+    The objects of the result are stored in `repo`.
+    """
+    require_trial_merges(repo)
     with tempfile.TemporaryDirectory(prefix="hashman-") as folder:
         twin = _bare_twin(repo, folder)
         try:

@@ -6,11 +6,10 @@ import pytest
 
 import hashman
 
-from merging import diverge, edit, merge_tree, unmerged
-from support import COMPUTE, DELTA, GIT, HASHES, MEMORY, OTHER, SETTINGS
+from merging import diverge, edit, unmerged
+from support import COMPUTE, DELTA, HASHES, MEMORY, OTHER, SETTINGS
 
 
-@merge_tree
 def test_a_five_commit_rebase_never_stops(driven):
     driven.branch("side")
     for peak in range(64, 69):
@@ -22,7 +21,6 @@ def test_a_five_commit_rebase_never_stops(driven):
     assert len(commits) == 5 and all(hashman.check(driven.path, rev=each).ok for each in commits)
 
 
-@merge_tree
 @pytest.mark.parametrize("command", ["merge", "cherry-pick"])
 def test_both_sides_edit_one_config(driven, command):
     diverge(driven)
@@ -30,7 +28,6 @@ def test_both_sides_edit_one_config(driven, command):
     driven.hashman("check", "--rev", "HEAD")
 
 
-@merge_tree
 def test_both_sides_edit_one_delta_in_sha256(driven):
     driven.hashman("update", "--algorithm", "sha256")
     driven.commit()
@@ -39,7 +36,6 @@ def test_both_sides_edit_one_delta_in_sha256(driven):
     driven.hashman("check", "--rev", "HEAD")
 
 
-@merge_tree
 def test_a_pull_from_a_url(driven):
     other = driven.clone("other")
     edit(other, "peak: 64", "peak: 128")
@@ -67,10 +63,8 @@ def test_a_recorded_version_that_is_in_no_commit(driven):
     driven.commit()
     driven.switch("main")
     edit(driven, "title: Compute", "title: Shaders")
-    assert ("in no commit" if GIT >= (2, 38) else "git 2.38") in driven.git("merge", "side", code=1)
-    assert unmerged(driven) == [HASHES]
-    driven.hashman("update")
-    driven.hashman("check")
+    driven.git("merge", "side")
+    driven.hashman("check", "--rev", "HEAD")
 
 
 def test_an_old_git_leaves_markers(driven, tmp_path):
@@ -99,14 +93,13 @@ def test_unknown_keys_and_style_merge_too(driven):
     assert "is unchanged" in driven.hashman("update").out
 
 
-def test_a_conversion_on_one_side_is_a_conflict_that_update_mends(driven):
+def test_a_conversion_on_one_side(driven):
     driven.branch("side")
     driven.hashman("update", "--algorithm", "sha256")
     driven.commit()
     driven.switch("main")
     edit(driven, "peak: 64", "peak: 128")
-    driven.git("merge", "side", code=1)
-    driven.hashman("update")
+    driven.git("merge", "side")
     assert driven.recorded()["algorithm"] == "sha256" and driven.report()["ok"]
 
 
@@ -145,7 +138,6 @@ def random_step(repo, rng):
         (shutil.copytree if what == "copy arch" else shutil.move)(file.parent, arch)
 
 
-@merge_tree
 @pytest.mark.parametrize("seed", range(4))
 def test_a_clean_merge_never_has_a_wrong_digest(driven, seed):
     rng = random.Random(seed)
@@ -153,7 +145,7 @@ def test_a_clean_merge_never_has_a_wrong_digest(driven, seed):
         file.write_text("".join(f"- {rng.choice('aabc')}\n" for _ in range(24)))
     root = driven.commit(update=True)
     driven.git("config", "merge.directoryRenames", str(seed % 2 == 0))
-    outcomes = set()
+    conflicted = []
     for _ in range(int(os.environ.get("HASHMAN_TEST_RUNS", 15))):
         tips = []
         for _ in range(2):
@@ -165,8 +157,8 @@ def test_a_clean_merge_never_has_a_wrong_digest(driven, seed):
         driven.git("merge", tips[0], code=None)
         conflicts = unmerged(driven)
         assert HASHES in conflicts or (not conflicts and hashman.check(driven.path, rev="HEAD").ok), tips
-        outcomes.add(bool(conflicts))
-    assert outcomes == {True, False}
+        conflicted.append(bool(conflicts))
+    assert sum(conflicted) < len(conflicted) / 2, "too few merges were clean"
 
 
 @pytest.mark.parametrize("linked", [False, True])
@@ -179,11 +171,10 @@ def test_a_new_architecture_that_links_to_a_changed_one(driven, linked):
     driven.commit(update=True)
     driven.switch("main")
     edit(driven, "peak: 64", "peak: 128")
-    driven.git("merge", "side", code=int(linked))
-    assert ("is unchanged" in driven.hashman("update").out) != linked
+    driven.git("merge", "side")
+    assert "is unchanged" in driven.hashman("update").out
 
 
-@merge_tree
 @pytest.mark.parametrize("command", ["merge", "rebase"])
 def test_an_automatic_stash(driven, command):
     driven.branch("side")

@@ -13,7 +13,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from merging import merge_tree, unmerged
+from merging import unmerged
 from support import HASHES, HASHMAN, SETTINGS, Repo, md5
 
 RUNS = int(os.environ.get("HASHMAN_TEST_RUNS", 6))
@@ -97,7 +97,6 @@ def combine(repo, command, options, base, ours, theirs):
     return repo.run("git", command, "--no-edit", *options, theirs, code=None).code
 
 
-@merge_tree
 @pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick", "revert", "stash"])
 def test_a_clean_merge_has_no_finding_of_its_own(tmp_path, command):
     start = Repo(tmp_path / "start")

@@ -2,7 +2,7 @@ import shutil
 
 import hashman
 
-from merging import diverge, merge_tree
+from merging import diverge
 from support import COMPUTE, HASHES
 
 
@@ -14,7 +14,6 @@ def test_a_driver_that_cannot_start_still_leaves_markers(driven):
     assert b"<<<<<<<" in driven.read(HASHES)
 
 
-@merge_tree
 def test_two_projects_with_awkward_paths(repo):
     folders = ["one 100%A", "t[w]o'"]
     for folder in folders:
@@ -44,7 +43,6 @@ def test_install_changes_this_clone_only_and_uninstall_undoes_it(repo):
     assert (repo.read(".git/config"), repo.read(".git/info/attributes")) == (before, b"*.png binary\n")
 
 
-@merge_tree
 def test_installed_from_a_folder_that_goes_away(repo):
     (repo.path / "build").mkdir()
     repo.hashman("merge-driver", "--install", "--configs", "../configs", cwd="build")

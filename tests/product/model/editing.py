@@ -47,11 +47,11 @@ class NarratedRepo(Repo):
         project = oracle.Project(oracle.tree_on_disk(self), folder, settings)
         self.write(project.hashes, oracle.write_hashes(project.actual(), settings))
 
-    def edit(self, start, file, random):
+    def edit(self, start, file, random, among=range(0, LINES, 3)):
         """Change one line, so that two edits of a file often merge."""
         path = self.path_of(start, file)
         lines = self.read(path).decode().splitlines() if (self.path / path).exists() else ["new: 0"] * LINES
-        line = random.randrange(0, LINES, 3)
+        line = random.choice(among)
         lines[line] = f"edited_{line}: {random.randrange(1000)}"
         self.write(path, "\n".join(lines) + "\n")
 

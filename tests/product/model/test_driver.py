@@ -4,59 +4,55 @@ from random import Random
 
 from product.model import oracle
 from product.model.editing import NarratedRepo
-from product.model.runs import sequences
+from product.model.runs import RUNS, sequences
 
 from merging import merge_tree, unmerged
 from support import HASHES
 
-
-def work(repo, random, files, undo_drift, change_settings):
-    """One commit, which leaves the hashes right."""
-    if undo_drift:
-        repo.do("revert", "--no-commit", "base")
-    if change_settings:
-        repo.change_settings("", random.choice(repo.form.changes[::2]))
-    for file in files:
-        if file == files[0] or random.random() < 0.6:
-            repo.edit("", file, random)
-    repo.record("")
-    repo.save()
-    return oracle.tree_of(repo)
+MERGES = 6
 
 
-@merge_tree
-@sequences(configs=10, paths=6)
-def test_the_driver_is_right_or_conflicts(tmp_path, form, seed, counts):
-    random = Random(seed)
-    repo = NarratedRepo(tmp_path, form)
-    counts[f"sequences: driver, {form.name}"] += 1
+def merge_at_random(repo, random):
+    """Returns the scene, and whether the merge was clean. Then the oracle has passed it."""
     repo.git("init", "--template=")
     repo.add_project("")
     repo.save()
     repo.hashman("merge-driver", "--install")
-    files = random.sample(form.files, 3)
-    scene = random.choice(["plain", "stale base", "stale base", "changed settings", "changed settings"])
+    files = random.sample(repo.form.files[:-1], 3)  # each is covered, so both sides change the hashes file
+    scene = random.choice(["plain", "stale base", "changed settings"])
     if scene == "stale base":
         repo.edit("", files[0], random)
         repo.save()
     repo.do("tag", "base")
-    base = oracle.tree_of(repo)
-
     odd_one = random.choice(["main", "side"])
-    tips = []
-    for branch in ("main", "side"):
+    for branch, lines in (("main", range(0, 5, 2)), ("side", range(4, 12, 2))):  # one line can clash
         repo.do("checkout", "-q", "-B", branch, "base")
-        undo_drift = scene == "stale base" and branch == odd_one and random.random() < 0.8
-        tips.append(work(repo, random, files, undo_drift, scene == "changed settings" and branch == odd_one))
-    if len({tree[HASHES] for tree in (base, *tips)}) < 3:
-        counts["merges, driver: not needed"] += 1  # git then calls no driver
-        return
+        if scene == "stale base" and branch == odd_one:
+            repo.do("revert", "--no-commit", "base")
+        if scene == "changed settings" and branch == odd_one:
+            repo.change_settings("", random.choice(repo.form.changes[::2]))
+        for file in [*files[: random.randint(1, 3)], repo.form.files[-1]]:
+            repo.edit("", file, random, lines)
+        repo.record("")
+        repo.save()
 
     done = repo.do(random.choice(["merge", "rebase"]), "main", code=None)
-    counts[f"merges, driver, {scene}: {'conflicted' if done.code else 'clean'}"] += 1
     if done.code == 0:
         assert not oracle.own_project(oracle.tree_of(repo), "").drift(), done.text
     else:
-        assert unmerged(repo), done.text
-        if scene == "plain":
-            assert unmerged(repo) != [HASHES], done.text
+        assert set(unmerged(repo)) - {HASHES}, done.text  # it conflicts only along with another file
+    return scene, done.code == 0
+
+
+@merge_tree
+@sequences(configs=2, paths=2)
+def test_the_driver_is_right_or_conflicts(tmp_path, form, seed, counts):
+    random = Random(seed)
+    clean = 0
+    for number in range(MERGES):
+        (tmp_path / str(number)).mkdir()
+        scene, is_clean = merge_at_random(NarratedRepo(tmp_path / str(number), form), random)
+        counts[f"merges, driver, {scene}: {'clean' if is_clean else 'conflicted'}"] += 1
+        clean += is_clean
+    if not RUNS:  # a fresh seed may be unlucky
+        assert clean > MERGES / 2, "too few merges reached the oracle"

@@ -39,11 +39,6 @@ def file_versions(repo: Repo, revs: Sequence[str], paths: Sequence[str]) -> Iter
     return _versions(repo, revs, paths, (_FILE_MODE,))
 
 
-def link_versions(repo: Repo, revs: Sequence[str], paths: Sequence[str]) -> Iterator[StoredVersion]:
-    """The versions of the symbolic links at or below these paths, newest first."""
-    return _versions(repo, revs, paths, (_LINK_MODE,))
-
-
 def prefetch_versions(repo: Repo, revs: Sequence[str], paths: Sequence[str]) -> None:
     """In a partial clone, fetch every version of the files and links at or below these paths."""
     if paths and repo.promisors.can_fetch:

@@ -2,10 +2,9 @@
 
 import pytest
 
-from merging import diverge, edit, merge_tree, unmerged
+from merging import diverge, edit, unmerged
 from support import COMPUTE, HASHES, MEMORY, OTHER, SETTINGS
 
-pytestmark = merge_tree
 EVERY_WAY = pytest.mark.parametrize("way", ["merge", "rebase", "cherry-pick", "stash"])
 EXTRA = "configs/gfx200/extra.yml"
 
@@ -22,11 +21,9 @@ def bring_in_side(repo, way, code):
     return repo.git(way, "side", code=code)
 
 
-def stops_until_updated(repo, way, name):
-    assert f"{name} would be stale" in bring_in_side(repo, way, code=1)
-    assert unmerged(repo) == [HASHES] and b"<<<<<<<" in repo.read(HASHES)
-    repo.hashman("update")
-    repo.hashman("check")
+def merges_rightly(repo, way):
+    bring_in_side(repo, way, code=0)
+    assert repo.findings() == {}
 
 
 @EVERY_WAY
@@ -39,7 +36,7 @@ def test_a_stale_base_whose_drift_one_side_undid(driven, way):
     driven.replace(COMPUTE, "title: Drift", "title: Compute")
     driven.append(COMPUTE, "\n\n# more\n")
     driven.commit(update=True)
-    stops_until_updated(driven, way, "compute.yaml")
+    merges_rightly(driven, way)
 
 
 @EVERY_WAY
@@ -52,7 +49,7 @@ def test_one_side_covers_a_file_that_the_other_edits(driven, way):
     driven.switch("main")
     driven.write("hashman.toml", SETTINGS + 'files = ["*.yaml", "*.yml"]\n')
     driven.commit(update=True)
-    stops_until_updated(driven, way, "extra.yml")
+    merges_rightly(driven, way)
 
 
 @EVERY_WAY
@@ -83,14 +80,15 @@ def test_a_stale_side_after_the_hashes_file_moved(repo, way):
     repo.write("hashman.toml", SETTINGS.replace(HASHES, "moved.json"))
     repo.commit()
     repo.hashman("merge-driver", "--install")
-    assert "compute.yaml would be stale" in bring_in_side(repo, way, code=1)
+    merges_rightly(repo, way)
 
 
 def test_a_stale_side_in_a_linked_worktree_with_a_split_index(driven):
     stale_on_our_side(driven)
     driven.git("config", "core.splitIndex", "true")
     driven.git("worktree", "add", "--detach", "../linked", "main")
-    assert "compute.yaml would be stale" in driven.git("cherry-pick", "side", cwd="../linked", code=1)
+    driven.git("cherry-pick", "side", cwd="../linked")
+    assert driven.findings(cwd="../linked") == {}
 
 
 def test_a_blobless_sparse_clone(repo):
@@ -140,3 +138,14 @@ def test_spaced_style_conflicts_over_a_last_entry_unless_there_is_a_driver(repo)
     repo.hashman("merge-driver", "--install")
     repo.git("merge", "side")
     repo.hashman("check")
+
+
+def test_a_patch_whose_commit_is_not_in_the_clone_conflicts(driven):
+    diverge(driven)
+    driven.write("../patch", driven.run("git", "format-patch", "-1", "--stdout", "side").out)
+    driven.git("branch", "-D", "side")
+    driven.git("reflog", "expire", "--expire=now", "--all")
+    assert "cannot be found" in driven.run("git", "am", "-3", "../patch", code=None).text
+    assert unmerged(driven) == [HASHES]
+    driven.hashman("update")
+    driven.hashman("check")

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from hashman._features.merge.merged_hashes import ThreeWay
 from hashman._git.history import find_commit, parents
 from hashman._git.in_progress import merged_parents
 from hashman._git.process import fields
 from hashman._git.repo import Repo
-from hashman._git.scratch import open_scratch, write_index
+from hashman._git.scratch import commit_tree, open_scratch, write_index
 from hashman._util.files import read_file
 
 
@@ -24,7 +25,7 @@ class Incoming:
     base: str | None  # None in a true merge, whose bases follow from history
 
 
-def all_tips(repo: Repo) -> list[str]:
+def _all_tips(repo: Repo) -> list[str]:
     """The arguments with which `git log` reaches every side of the merge in progress."""
     # No ref names what `git pull URL` merges, nor an automatic stash.
     names = ["FETCH_HEAD", "MERGE_AUTOSTASH"]
@@ -34,7 +35,7 @@ def all_tips(repo: Repo) -> list[str]:
     return ["--all", "--reflog", *merged_parents(repo), *unnamed]
 
 
-def blob_id_of(repo: Repo, data: bytes) -> str:
+def _blob_id_of(repo: Repo, data: bytes) -> str:
     return repo.run("hash-object", "--no-filters", "--stdin", stdin=data).decode().strip()
 
 
@@ -47,12 +48,12 @@ def open_our_tree(repo: Repo) -> tuple[Repo, str]:
     return scratch, write_index(scratch, "write-tree", "--missing-ok").decode().strip()
 
 
-def differ_in_blob(repo: Repo, one: str, other: str, blob_id: str) -> bool:
+def _differ_in_blob(repo: Repo, one: str, other: str, blob_id: str) -> bool:
     """Whether this blob is among the differences between two trees, at whichever path."""
     return bool(repo.run("diff-tree", "-r", "--name-only", f"--find-object={blob_id}", one, other))
 
 
-def announced(repo: Repo) -> Iterator[Incoming]:
+def _announced(repo: Repo) -> Iterator[Incoming]:
     """What a merge or a rebase says that it is at. Either may have gone on to apply a stash."""
     for parent in merged_parents(repo):
         yield Incoming(theirs=parent, base=None)
@@ -71,25 +72,25 @@ def _is_stashed_index(repo: Repo, commit: str) -> bool:
     return subject.startswith("index on ")
 
 
-def former_paths(repo: Repo, path: str) -> list[str]:
+def _former_paths(repo: Repo, path: str) -> list[str]:
     """Where a file of HEAD lay before it was moved."""
     log = ("log", "--follow", "--name-only", "--no-show-signature", "--format=", "-z")
     return [each for each in dict.fromkeys(fields(repo.run(*log, "HEAD", "--", path))) if each != path]
 
 
-def with_same_change(repo: Repo, path: str, base_blob: str, their_blob: str) -> Iterator[Incoming]:
+def _with_same_change(repo: Repo, path: str, base_blob: str, their_blob: str) -> Iterator[Incoming]:
     """Each cherry-pick, revert or stash that would take a file from one blob to the other.
 
     git does not say which commit it is at in these.
     """
-    no_blob = blob_id_of(repo, b"")  # what a driver is shown for a file that the base lacks
+    no_blob = _blob_id_of(repo, b"")  # what a driver is shown for a file that the base lacks
 
     def blob_in(commit: str) -> str:
         return repo.ask("rev-parse", "-q", "--verify", f"{commit}:{path}") or no_blob
 
     log = ("-c", "log.follow=false", "log", "--diff-merges=separate", "--full-history", "--no-renames")
     output = ("--no-patch", "--no-show-signature", "--format=%H")
-    found = repo.ask(*log, *output, f"--find-object={their_blob}", *all_tips(repo), "--", path)
+    found = repo.ask(*log, *output, f"--find-object={their_blob}", *_all_tips(repo), "--", path)
     for commit in dict.fromkeys(found.split()):
         for parent in parents(repo, commit):
             if _is_stashed_index(repo, commit) or _is_stashed_index(repo, parent):
@@ -99,3 +100,33 @@ def with_same_change(repo: Repo, path: str, base_blob: str, their_blob: str) -> 
                 yield Incoming(theirs=commit, base=parent)
             elif change == (their_blob, base_blob):
                 yield Incoming(theirs=parent, base=commit)
+
+
+def possible_merges(repo: Repo, our_tree: str, path: str | None, versions: ThreeWay[bytes]) -> list[Incoming]:
+    """The merges that would show a driver these versions of the file that our side has at `path`."""
+    blobs = versions.map(lambda data: _blob_id_of(repo, data))
+
+    def fitting(candidates: Iterable[Incoming]) -> list[Incoming]:
+        return [
+            each
+            for each in dict.fromkeys(candidates)
+            if _differ_in_blob(repo, our_tree, each.theirs, blobs.ours)
+            and _differ_in_blob(repo, our_tree, each.theirs, blobs.theirs)
+        ]
+
+    found = fitting(_announced(repo))
+    if path and not found:
+        found = fitting(_with_same_change(repo, path, blobs.base, blobs.theirs))
+    if path and not found:
+        for former in _former_paths(repo, path):
+            found += fitting(_with_same_change(repo, former, blobs.base, blobs.theirs))
+    return found
+
+
+def commits_to_merge(scratch: Repo, our_tree: str, incoming: Incoming) -> list[str]:
+    """Our commit and theirs, made so that `git merge-tree` finds the right base."""
+    if incoming.base is None:
+        return [commit_tree(scratch, our_tree, "HEAD"), incoming.theirs]
+    # Before git 2.40, merge-tree cannot be told the base. So both sides become its children.
+    base = commit_tree(scratch, f"{incoming.base}^{{tree}}")
+    return [commit_tree(scratch, our_tree, base), commit_tree(scratch, f"{incoming.theirs}^{{tree}}", base)]
