@@ -213,8 +213,8 @@ def commit_all(repo, states):
     repo.git("checkout", "-qf", "main")
 
 
-def _can_be_checked(state, today):
-    is_recognised = state.folder == today.folder or state.digests().items() & today.digests().items()
+def _can_be_checked(state, later):
+    is_recognised = state.folder == later.folder or state.digests().items() & later.digests().items()
     return not state.damage and is_recognised
 
 
@@ -254,7 +254,7 @@ def _blame(states, number, names):
     blamed = {}
     for parent in states[number].parents:
         state = states[parent]
-        if _can_be_checked(state, states[-1]):
+        if _can_be_checked(state, tip):
             old = {
                 name: _name_in_parent(tip, state, there)
                 for name, there in names.items()

@@ -13,7 +13,7 @@ from hashman._project.hashes_file import HashesFile
 from hashman._project.rules import ArchFolderRule, Exclusion, Rule, rule_for
 from hashman._project.settings import Project
 from hashman._sources.base import Source
-from hashman._util.paths import as_prefix, basename, join, parent, path_from, within
+from hashman._util.paths import as_prefix, basename, join, outermost, parent, path_from, within
 from hashman._util.patterns import ARCH, exclusions, inclusions, matcher
 
 _YAML_ENDINGS = (".yaml", ".yml")
@@ -91,7 +91,7 @@ class Layout:
     @property
     def folders(self) -> list[str]:
         """All covered files lie below these."""
-        return _outermost({rule.folder for rule in self.rules})
+        return outermost({rule.folder for rule in self.rules})
 
     def roots(self, source: Source) -> list[str]:
         """The least that must be listed to find the covered files: some folders, and some single files."""
@@ -105,7 +105,7 @@ class Layout:
                 ]
                 # With none, the folder may be a link.
                 roots.update(files if 0 < len(files) <= _MOST_ROOTS else [folder])
-        return _outermost(roots)
+        return outermost(roots)
 
     def reaches(self, folder: str) -> bool:
         """Whether there could be covered files below a folder."""
@@ -118,10 +118,6 @@ class Layout:
 
     def arch_of_folder(self, folder: str) -> str | None:
         return next((arch for rule in self.rules if (arch := rule.arch_of_folder(folder))), None)
-
-
-def _outermost(paths: set[str]) -> list[str]:
-    return sorted(path for path in paths if not any(other != path and within(path, other) for other in paths))
 
 
 class _ConfigsLayout(Layout):

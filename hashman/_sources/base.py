@@ -41,7 +41,7 @@ class Source:
     def __init__(self, root: str) -> None:
         self.root = root
         self._entries: dict[str, Entry] = {}
-        self._loaded: set[str] = set()
+        self.loaded_paths: set[str] = set()  # all that lies at or below these has been listed
         self._sorted_paths: list[str] = []
 
     # What each source must supply
@@ -113,14 +113,14 @@ class Source:
     # The listing
 
     def _is_loaded(self, path: str) -> bool:
-        return within_any(path, self._loaded)
+        return within_any(path, self.loaded_paths)
 
     def load(self, *paths: str) -> None:
         """List several paths at once: each listing costs a process, and a read of the index."""
         new = [path for path in dict.fromkeys(paths) if not self._is_loaded(path)]
         if new:
             self._entries = self._list(new) | self._entries
-            self._loaded.update(new)
+            self.loaded_paths.update(new)
             self._sorted_paths = sorted(self._entries)
 
     def kind(self, path: str) -> str | None:

@@ -64,6 +64,11 @@ def within_any(path: str, folders: set[str]) -> bool:
     return not folders.isdisjoint(ancestors(path))
 
 
+def outermost(paths: set[str]) -> list[str]:
+    """Those of these paths that lie below no other."""
+    return sorted(path for path in paths if is_top(path) or not within_any(parent(path), paths))
+
+
 def escapes(path: str) -> bool:
     """Whether a path leads out of the root."""
     return within(path, "..") or has_drive(path)

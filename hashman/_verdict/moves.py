@@ -37,7 +37,7 @@ def _new_markers(known: Snapshot, other: Source) -> list[str]:
     return [path for path in markers if not known.source.exists(path)]
 
 
-def moved_candidates(known: Snapshot, other: Source) -> Iterator[Snapshot]:
+def _moved_candidates(known: Snapshot, other: Source) -> Iterator[Snapshot]:
     """The projects that only another source has, if that lacks the known one."""
     if other.exists(known.project.hashes):
         return
@@ -51,7 +51,7 @@ def moved_candidates(known: Snapshot, other: Source) -> Iterator[Snapshot]:
 def find_moved(known: Snapshot, other: Source) -> Snapshot | None:
     """The project that another source has in a different place. A copy of it does not count."""
     best, most_in_common = None, 0
-    for candidate in moved_candidates(known, other):
+    for candidate in _moved_candidates(known, other):
         with suppress(HashmanError):
             in_common = len(candidate.hashes.entries.items() & known.hashes.entries.items())
             if in_common > most_in_common:

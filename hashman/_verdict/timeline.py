@@ -49,10 +49,6 @@ class Timeline:
             self._read_as_then[commit] = self._find_in(self.with_current_settings(commit))
         return self._read_as_then[commit]
 
-    def find_in(self, source: Commit) -> Snapshot:
-        """As `with_its_own_settings`, but nothing is kept, which suits a walk through many commits."""
-        return self._find_in(Snapshot(self.snapshot.invocation, source, self.snapshot.project))
-
     def _find_in(self, past: Snapshot) -> Snapshot:
         project = self.snapshot.project
         # Discovery reads the whole tree, so it is redone only if it could find something else.

@@ -20,7 +20,7 @@ _FILE_MODE = "100"  # how it starts
 _MOST_IDLE_STEPS = 30  # they cost about as much as starting a git that takes all the rest by itself
 
 
-class Change(NamedTuple):
+class PathChange(NamedTuple):
     path: str
     is_edit: bool  # whether both commits have a plain file there
     old_blob_id: str
@@ -66,7 +66,7 @@ class CommitReader:
         self._watched: Sequence[str] = [""]
         # A walk asks most questions twice in a row.
         self._last_parents: dict[str, list[str]] = {}
-        self._last_changes: dict[tuple[str, str], list[Change]] = {}
+        self._last_changes: dict[tuple[str, str], list[PathChange]] = {}
 
     def watch(self, paths: Sequence[str]) -> None:
         if paths != self._watched:
@@ -82,14 +82,14 @@ class CommitReader:
             self._last_parents = {commit: parents}
         return self._last_parents[commit]
 
-    def changes(self, old: str, new: str) -> list[Change]:
+    def changes(self, old: str, new: str) -> list[PathChange]:
         if (old, new) not in self._last_changes:
             reply = self._changes.ask(f"{new} {old}")
             changes = []
             for details, path in zip(reply[::2], reply[1::2], strict=True):
                 old_mode, new_mode, old_blob_id, _, _ = details.removeprefix(":").split()
                 is_edit = old_mode.startswith(_FILE_MODE) and new_mode.startswith(_FILE_MODE)
-                changes.append(Change(path, is_edit, old_blob_id))
+                changes.append(PathChange(path, is_edit, old_blob_id))
             self._last_changes = {(old, new): changes}
         return self._last_changes[old, new]
 

@@ -8,14 +8,13 @@ from typing import Literal
 
 from hashman._features.diff.versions import Version
 from hashman._features.explain.commit_reader import CommitReader
+from hashman._features.explain.commit_state import CommitState, project_in, read_state, undo
 from hashman._features.explain.file_versions import prefetch_versions
-from hashman._features.explain.past import Past, follow, read_shape, undo
 from hashman._git import history
 from hashman._git.history import MOST_PATHS
 from hashman._model import Key
 from hashman._project.snapshot import Snapshot
 from hashman._util.paths import escapes
-from hashman._verdict.timeline import Timeline
 
 # "shallow" means this commit or an earlier one, which the clone lacks.
 OriginKind = Literal["uncommitted", "commit", "shallow", "no-git"]
@@ -40,14 +39,14 @@ class Origin:
 class _Trail:
     """Entries that are all stale at one commit."""
 
-    tip: Past
+    tip: CommitState
     keys_there: dict[Key, Key]  # by today's key
     deciding_paths: frozenset[str]
 
 
 @dataclass(frozen=True)
 class _Parent:
-    past: Past
+    state: CommitState
     keys_there: dict[Key, Key]  # by today's key
 
 
@@ -74,33 +73,32 @@ def _deciding_paths(snapshot: Snapshot, keys: set[Key]) -> frozenset[str]:
     return frozenset(path for path in paths if not escapes(path))
 
 
-def _trail(tip: Past, keys_there: dict[Key, Key]) -> _Trail:
-    return _Trail(tip, keys_there, _deciding_paths(tip.shape.snapshot, set(keys_there.values())))
+def _trail(tip: CommitState, keys_there: dict[Key, Key]) -> _Trail:
+    return _Trail(tip, keys_there, _deciding_paths(tip.snapshot, set(keys_there.values())))
 
 
-class _Walk:
+class _HistoryWalk:
     """It keeps no commit that it has left behind."""
 
-    def __init__(self, timeline: Timeline, reader: CommitReader) -> None:
-        self._timeline = timeline
+    def __init__(self, reader: CommitReader) -> None:
         self._reader = reader
         self.origins: dict[Key, Origin] = {}
 
-    def _go_to_parent(self, tip: Past, parent: str, keys_there: dict[Key, Key]) -> _Parent | None:
+    def _go_to_parent(self, tip: CommitState, parent: str, keys_there: dict[Key, Key]) -> _Parent | None:
         """None if the parent cannot be checked."""
-        if past := undo(tip, self._reader.changes(parent, tip.commit), parent):
-            return _Parent(past, keys_there)
-        shape = read_shape(self._timeline, parent)
-        if shape is None:
+        if state := undo(tip, self._reader.changes(parent, tip.commit), parent):
+            return _Parent(state, keys_there)
+        snapshot = project_in(parent, tip.snapshot)
+        if snapshot is None:
             return None
-        new_entries, old_entries = tip.all_entries, shape.snapshot.hashes.entries
+        new_entries, old_entries = tip.all_entries, snapshot.hashes.entries
         old_keys = {key: _key_in_parent(new_entries, old_entries, there) for key, there in keys_there.items()}
-        return _Parent(follow(shape, old_keys.values()), old_keys)
+        return _Parent(read_state(parent, snapshot, old_keys.values()), old_keys)
 
     def step_back(self, trail: _Trail) -> list[_Trail]:
         """Go to the last change that concerns a trail. Note the origins there, and return the rest."""
         tip = trail.tip
-        self._reader.watch(tip.shape.watched_paths)
+        self._reader.watch(tip.watched_paths)
         commit = self._reader.last_change(tip.commit, trail.deciding_paths)
         parent_ids = self._reader.parents(commit)
         remaining = trail.keys_there
@@ -110,27 +108,29 @@ class _Walk:
             parent = self._go_to_parent(tip, parent_id, remaining) if remaining else None
             if parent is None:
                 continue
-            past, old_keys = parent.past, parent.keys_there
-            if not further and past.is_like(tip):  # the usual step, whose cost is the same for any trail
-                return [replace(trail, tip=past)]
-            if stale_earlier := {key: old_key for key, old_key in old_keys.items() if past.is_stale(old_key)}:
-                further.append(_trail(past, stale_earlier))
+            state, old_keys = parent.state, parent.keys_there
+            if not further and state.is_like(tip):  # the usual step, whose cost is the same for any trail
+                return [replace(trail, tip=state)]
+            if stale_earlier := {
+                key: old_key for key, old_key in old_keys.items() if state.is_stale(old_key)
+            }:
+                further.append(_trail(state, stale_earlier))
             remaining = {key: there for key, there in remaining.items() if key not in stale_earlier}
             for key in remaining:
-                agreements.setdefault(key, Agreement(parent_id, past.version(old_keys[key])))
-        is_cut_off = not parent_ids and history.is_cut_off(tip.shape.repo, commit)
+                agreements.setdefault(key, Agreement(parent_id, state.version(old_keys[key])))
+        is_cut_off = not parent_ids and history.is_cut_off(tip.repo, commit)
         for key in remaining:
             self.origins[key] = Origin("shallow" if is_cut_off else "commit", commit, agreements.get(key))
         return further
 
 
-def trace_origins(timeline: Timeline, keys: set[Key]) -> dict[Key, Origin]:
+def trace_origins(snapshot: Snapshot, keys: set[Key]) -> dict[Key, Origin]:
     """The origin of each stale entry. Entries walk back together until their histories part."""
-    head = timeline.snapshot.source.head()
-    shape = read_shape(timeline, head) if head else None
-    if head is None or shape is None:
+    head = snapshot.source.head()
+    committed = project_in(head, snapshot) if head else None
+    if head is None or committed is None:
         return dict.fromkeys(keys, Origin("uncommitted", None, None))
-    at_head = follow(shape, keys)
+    at_head = read_state(head, committed, keys)
     stale = {key for key in keys if at_head.is_stale(key)}
     origins = {
         key: Origin("uncommitted", None, Agreement(head, at_head.version(key))) for key in keys - stale
@@ -138,9 +138,9 @@ def trace_origins(timeline: Timeline, keys: set[Key]) -> dict[Key, Origin]:
     if not stale:
         return origins
     trail = _trail(at_head, {key: key for key in stale})
-    prefetch_versions(shape.repo, [head], sorted(path or "." for path in trail.deciding_paths))
-    with closing(CommitReader(shape.repo)) as reader:
-        walk = _Walk(timeline, reader)
+    prefetch_versions(at_head.repo, [head], sorted(path or "." for path in trail.deciding_paths))
+    with closing(CommitReader(at_head.repo)) as reader:
+        walk = _HistoryWalk(reader)
         trails = [trail]
         while trails:
             trails += walk.step_back(trails.pop())

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hashman._features.diff.versions import Version
+from hashman._features.explain.commit_state import stored_version
 from hashman._features.explain.file_versions import StoredVersion, file_versions, prefetch_versions
 from hashman._features.explain.origins import Origin
-from hashman._features.explain.past import stored_version
 from hashman._git.history import MOST_PATHS
 from hashman._git.repo import Repo
 from hashman._model import Key

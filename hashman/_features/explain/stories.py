@@ -15,7 +15,6 @@ from hashman._project.selection import select_keys
 from hashman._project.snapshot import Snapshot
 from hashman._project.view import ProjectView, view_of
 from hashman._verdict.drift import find_drift
-from hashman._verdict.timeline import Timeline
 
 HOW_TO_DEEPEN = history.DEEPEN
 
@@ -73,7 +72,7 @@ def _stories(snapshot: Snapshot, drift: dict[Key, Finding]) -> list[Story]:
     repo = snapshot.invocation.repo
     if repo is None:
         return [Story(Cause("no-git"), findings=list(drift.values()))]
-    origins = trace_origins(Timeline(snapshot), set(drift))
+    origins = trace_origins(snapshot, set(drift))
     baselines = find_baselines(snapshot, {key: origins[key] for key in drift})
     files = _compare(snapshot, baselines)
     descriptions = history.describe(repo, {origin.commit for origin in origins.values() if origin.commit})

@@ -7,7 +7,7 @@ import re
 import pytest
 from histories import FORMS, blame, child_of, commit_all, first_state, random_history
 
-from hashman._features.explain.past import replaced_digests
+from hashman._features.explain.commit_state import replaced_digests
 
 RUNS = int(os.environ.get("HASHMAN_TEST_RUNS", "24"))
 STALE = "gfx1/a.yaml"
