@@ -57,17 +57,17 @@ def _ask_git(folder: str, variables: dict[str, str]) -> Repo | None:
     env |= _without_replace_refs()
     args = ["rev-parse", "--is-inside-work-tree", "--absolute-git-dir", "--show-cdup"]
     try:
-        outcome = run_to_end(args, folder, env | variables)
+        result = run_to_end(args, folder, env | variables)
     except GitMissingError:
         if nearest_dot_git(folder):
             raise
         return None
-    if outcome.code:
+    if result.code:
         # A refusal (safe.directory, a damaged .git) must never pass for "no repository".
-        if b"not a git repository" in outcome.stderr and not nearest_dot_git(folder):
+        if b"not a git repository" in result.stderr and not nearest_dot_git(folder):
             return None
-        raise failure(outcome.stderr)
-    in_work_tree, _, rest = os.fsdecode(outcome.stdout).removesuffix("\n").partition("\n")
+        raise failure(result.stderr)
+    in_work_tree, _, rest = os.fsdecode(result.stdout).removesuffix("\n").partition("\n")
     if in_work_tree != "true":
         git_dir, _, _ = rest.partition("\n")
         git_dir = os.path.realpath(git_dir)

@@ -65,11 +65,11 @@ class StagedChanges:
     @cached_property
     def all(self) -> list[StagedChange] | None:
         """None if git cannot tell, as before the first commit."""
-        outcome = self._pending.outcome()
-        if outcome.code:
+        result = self._pending.result()
+        if result.code:
             return None
         changes = []
-        rows = iter(fields(outcome.stdout))
+        rows = iter(fields(result.stdout))
         for details in rows:
             _, new_mode, old_id, _, status = details.split()
             change = StagedChange(path=next(rows), status=status, new_mode=new_mode, old_blob_id=old_id)

@@ -60,7 +60,7 @@ class Listing:
         if self._pending:
             pending, listed = self._pending, self._listed
             self._pending, self._listed = None, ()  # so that a failure leaves nothing behind
-            self._rows, self._listed = output_of(pending.outcome()), listed
+            self._rows, self._listed = output_of(pending.result()), listed
         return b"".join(_slice(self._rows, os.fsencode(path)) for path in paths)
 
     def rows(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:

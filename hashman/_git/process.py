@@ -63,7 +63,7 @@ class GitFailedError(HashmanError):
     """It says nothing about the project: a fetch may have failed, for instance."""
 
 
-class Outcome(Record):
+class GitResult(Record):
     code: int
     stdout: bytes
     stderr: bytes  # its last lines
@@ -93,9 +93,9 @@ def start(args: Sequence[str], folder: str, env: Mapping[str, str]) -> Running:
     return Running(process=process, stderr=Stderr(our_end))
 
 
-def _outcome(git: Running, stdout: bytes) -> Outcome:
+def _result(git: Running, stdout: bytes) -> GitResult:
     said = git.stderr.last_lines()
-    return Outcome(
+    return GitResult(
         code=git.process.returncode, stdout=stdout, stderr=said, unseen_file=git.stderr.unseen_file
     )
 
@@ -119,11 +119,11 @@ class Pending:
         self._stdout = self._git.process.stdout
         _widen_pipe(self._stdout.fileno())  # this halves the time of listing 100,000 files
 
-    def outcome(self) -> Outcome:
+    def result(self) -> GitResult:
         """Wait for its end. Call this once."""
         with self._git.process:
             stdout = self._stdout.read()
-        return _outcome(self._git, stdout)
+        return _result(self._git, stdout)
 
     def abandon(self) -> None:
         """Stop it, if it still runs."""
@@ -131,20 +131,20 @@ class Pending:
             process.kill()
 
 
-def run_to_end(args: Sequence[str], folder: str, env: Mapping[str, str], stdin: bytes = b"") -> Outcome:
+def run_to_end(args: Sequence[str], folder: str, env: Mapping[str, str], stdin: bytes = b"") -> GitResult:
     if not stdin:
-        return Pending(args, folder, env).outcome()
+        return Pending(args, folder, env).result()
     git = start(args, folder, env)
     with git.process as process:
         stdout, _ = process.communicate(stdin)
-    return _outcome(git, stdout)
+    return _result(git, stdout)
 
 
-def output_of(outcome: Outcome) -> bytes:
+def output_of(result: GitResult) -> bytes:
     """The output of a command that must have succeeded."""
-    if outcome.code:
-        raise failure(outcome.stderr)
-    return outcome.stdout
+    if result.code:
+        raise failure(result.stderr)
+    return result.stdout
 
 
 def as_one_line(output: bytes) -> str:

@@ -10,7 +10,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from hashman._git.process import PLAIN_FETCH, Outcome, fields, run_to_end
+from hashman._git.process import PLAIN_FETCH, GitResult, fields, run_to_end
 
 _SETTINGS = r"^(remote\..*\.(promisor|partialclonefilter)|extensions\.partialclone)$"
 _FALSE = ("false", "no", "off", "0")
@@ -44,7 +44,7 @@ class Promisors:
         self._present: set[str] = set()
         self._has_failed = False
 
-    def _git(self, *args: str, lines: Iterable[str] = ()) -> Outcome:
+    def _git(self, *args: str, lines: Iterable[str] = ()) -> GitResult:
         return run_to_end(args, self._folder, self._env, "".join(f"{line}\n" for line in lines).encode())
 
     @cached_property

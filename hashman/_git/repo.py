@@ -8,7 +8,7 @@ from collections.abc import Generator, Mapping
 from contextlib import ExitStack
 
 from hashman._git.blobs import Blobs
-from hashman._git.process import Outcome, Pending, failure, output_of, run_to_end, start
+from hashman._git.process import GitResult, Pending, failure, output_of, run_to_end, start
 from hashman._git.promisors import Promisors
 
 
@@ -31,7 +31,7 @@ class Repo:
         self.cleanup.callback(other.close)
         return other
 
-    def attempt(self, *args: str, stdin: bytes = b"") -> Outcome:
+    def attempt(self, *args: str, stdin: bytes = b"") -> GitResult:
         return run_to_end(args, self.top, self.env, stdin)
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
@@ -39,17 +39,17 @@ class Repo:
         return output_of(self.attempt(*args, stdin=stdin))
 
     def begin(self, *args: str) -> Pending:
-        """Start a command that changes nothing. It is stopped if its outcome is never asked for."""
+        """Start a command that changes nothing. It is stopped if its result is never asked for."""
         pending = Pending(args, self.top, self.env)
         self.cleanup.callback(pending.abandon)
         return pending
 
     def ask(self, *args: str) -> str:
         """The answer of a command whose exit code 1 means "there is none"."""
-        outcome = self.attempt(*args)
-        if outcome.code not in (0, 1):
-            raise failure(outcome.stderr)
-        return os.fsdecode(outcome.stdout).removesuffix("\n")
+        result = self.attempt(*args)
+        if result.code not in (0, 1):
+            raise failure(result.stderr)
+        return os.fsdecode(result.stdout).removesuffix("\n")
 
     def stream(self, *args: str) -> Generator[str]:
         """NUL-separated output as it comes, so that a walk of history can stop early."""

@@ -118,7 +118,7 @@ def find_settings_even_if_sparse(invocation: Invocation, source: Source, folder:
     return _first_with_settings(_candidates(invocation, folder), read)
 
 
-def get_a_head_start(invocation: Invocation, index: Index) -> None:
+def begin_listing_project(invocation: Invocation, index: Index) -> None:
     """Have git list what will most likely be needed: what the disk's settings name, or else every file."""
     paths = _candidates(invocation, invocation.start)
     with suppress(UnusableProjectError, OSError):  # the index's settings are the ones that count

@@ -6,6 +6,7 @@ Beyond that, the two differ only in what they call an entry.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from functools import cache
 
 from hashman._model import DELTA, SHARED, Key
@@ -20,7 +21,7 @@ _YAML_ENDINGS = (".yaml", ".yml")
 _MOST_ROOTS = 200  # more would make too long a command line
 
 
-class Layout:
+class Layout(ABC):
     def __init__(self, project: Project, rules: list[Rule], excluded: list[Exclusion]) -> None:
         self._project = project
         self._excluded = excluded
@@ -28,30 +29,29 @@ class Layout:
         is_included, is_excluded = matcher(inclusions(project.archs)), matcher(exclusions(project.archs))
         self.is_arch = cache(lambda arch: is_included(arch) and not is_excluded(arch))
 
-    # What each form must supply
-
+    @abstractmethod
     def _entry_name(self, arch: str, path: str) -> str:
-        raise NotImplementedError
+        """What the hashes file calls a covered file."""
 
+    @abstractmethod
     def path(self, key: Key) -> str:
         """Where an entry's file belongs."""
-        raise NotImplementedError
 
+    @abstractmethod
     def sibling_name(self, arch: str, path: str) -> str:
         """What a file has in common with its counterparts in other architectures."""
-        raise NotImplementedError
 
+    @abstractmethod
     def arch_folder(self, arch: str) -> str | None:
         """The folder that is this architecture, if architectures are folders."""
-        raise NotImplementedError
 
+    @abstractmethod
     def is_shared(self, arch: str) -> bool:
         """Whether this is no architecture, but the name under which shared files are recorded."""
-        raise NotImplementedError
 
+    @abstractmethod
     def check_names(self, hashes: HashesFile) -> None:
         """Raise ContentError if a hashes file has a name that no entry of this form can have."""
-        raise NotImplementedError
 
     # Files
 

@@ -81,7 +81,7 @@ class ArchRule(Rule):
         return f"{self._prefix}{inside[: span.start]}{ARCH}{inside[span.stop :]}" if span else path
 
 
-class _Place(Record):
+class _PlaceInArch(Record):
     arch: str
     inner_prefix: str  # the way from the architecture's folder, as the start of a path
 
@@ -109,13 +109,13 @@ class ArchFolderRule(ArchRule):
             return inside, ""
         return inside[: -len(names[-1]) - 1], names[-1]
 
-    def _find_place(self, folder: str) -> _Place | None:
+    def _find_place(self, folder: str) -> _PlaceInArch | None:
         """Where a folder lies, if that is at or below an architecture's."""
         if not folder.startswith(self._prefix):
             return None
         arch_folder, inner = self._split(folder[len(self._prefix) :])
         span = self._find_arch(arch_folder)
-        return _Place(arch=arch_folder[span], inner_prefix=as_prefix(inner)) if span else None
+        return _PlaceInArch(arch=arch_folder[span], inner_prefix=as_prefix(inner)) if span else None
 
     def arch_of(self, path: str) -> str | None:
         folder, _, name = path.rpartition("/")

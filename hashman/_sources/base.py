@@ -5,6 +5,7 @@ Code outside this package asks a source these questions, and never its class.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -22,7 +23,7 @@ class Entry(Record):
     blob_id: str | None  # None until git has been asked for it, and always without git
 
 
-class Source:
+class Source(ABC):
     """A tree of files as git sees one: folders have no entries, and links are not followed."""
 
     # Whether it is some view of the files on this disk, so that the disk may fill its gaps.
@@ -44,31 +45,29 @@ class Source:
         self.loaded_paths: set[str] = set()  # all that lies at or below these has been listed
         self._sorted_paths: list[str] = []
 
-    # What each source must supply
-
+    @abstractmethod
     def _list(self, paths: list[str]) -> dict[str, Entry]:
         """The entries at or below these paths, and no others."""
-        raise NotImplementedError
 
+    @abstractmethod
     def search(self, fragment: str) -> list[str]:
         """Every path that holds this text."""
-        raise NotImplementedError
 
+    @abstractmethod
     def children(self, folder: str) -> list[str]:
         """The paths of the files directly in a folder, and perhaps of its subfolders."""
-        raise NotImplementedError
 
+    @abstractmethod
     def read(self, path: str, limit: int) -> bytes:
         """The bytes of a listed file or link. Reading stops soon after `limit` of them."""
-        raise NotImplementedError
 
+    @abstractmethod
     def digest(self, path: str, algorithm: str) -> str:
         """The digest of a listed file."""
-        raise NotImplementedError
 
+    @abstractmethod
     def cli_args(self) -> list[str]:
         """The flags that select this source in a command that the user runs later."""
-        raise NotImplementedError
 
     # What a source may answer differently
 

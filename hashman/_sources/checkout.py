@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from abc import abstractmethod
 from collections.abc import Iterator
 
 from hashman._errors import HashmanError
@@ -36,8 +37,6 @@ def index_entries(index: Listing, paths: list[str]) -> dict[str, Entry]:
 
 
 class Checkout(InGit):
-    """A subclass supplies `_keeps` too."""
-
     def __init__(self, repo: Repo) -> None:
         if repo.bare:
             raise HashmanError(
@@ -49,9 +48,9 @@ class Checkout(InGit):
         """Start git on the index now, for paths that will be asked for."""
         self._listing.begin(paths)
 
+    @abstractmethod
     def _keeps(self, tracked_path: str) -> bool:
         """Whether a path of the index is part of this source. It is cheaper than listing the path."""
-        raise NotImplementedError
 
     def _is_on_disk(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self.root, path))

@@ -38,7 +38,7 @@ def _read_if_blob(path: str, blob_id: str, consume: Callable[[bytes], object]) -
 
 
 class InGit(Source):
-    """A subclass supplies `_list`, with a blob id for each file, and `cli_args`."""
+    """Its listing has a blob id for each file."""
 
     def __init__(self, repo: Repo, listing: Listing) -> None:
         super().__init__(repo.top)

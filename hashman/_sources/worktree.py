@@ -21,10 +21,10 @@ _DELETED_MODE = "000000"
 
 def _seen_on_disk(command: Pending) -> list[str]:
     """The output of a command that looks at the disk. git skips what it cannot see, and still exits 0."""
-    outcome = command.outcome()
-    output = output_of(outcome)
-    if outcome.unseen_file:
-        raise failure(outcome.unseen_file)
+    result = command.result()
+    output = output_of(result)
+    if result.unseen_file:
+        raise failure(result.unseen_file)
     return fields(output)
 
 

@@ -70,7 +70,7 @@ def _inspect_as_version_1_2(data: bytes, refusal: ParseError) -> list[Remark]:
 
 
 @dataclass(slots=True)
-class _OpenCollection:
+class _ScannedCollection:
     node: Node  # its children are not kept
     anchor: str | None = None
     digest: blake2b | None = None  # None if its content is not needed
@@ -86,7 +86,7 @@ class _KeyScan:
 
     def __init__(self) -> None:
         self.warnings: list[Remark] = []
-        self._stack = [_OpenCollection(Node(DOCUMENTS, 1))]
+        self._stack = [_ScannedCollection(Node(DOCUMENTS, 1))]
         self._anchored: dict[str | None, Node] = {}
         self._scalars: dict[Hashable, Node] = {}
 
@@ -128,7 +128,7 @@ class _KeyScan:
         node = empty_collection(event, line)
         digest = start_digest(node) if self._needs_content(event) else None
         keys = SeenKeys() if node.kind == MAPPING else None
-        self._stack.append(_OpenCollection(node, event.anchor, digest, keys))
+        self._stack.append(_ScannedCollection(node, event.anchor, digest, keys))
         self._anchored.pop(event.anchor, None)
 
     def _close(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from hashman._errors import ContentError, HashmanError
@@ -209,7 +209,8 @@ def _mend(snapshot: Snapshot, result: CheckResult, failing: set[str]) -> list[St
     return _record(snapshot, result, failing)
 
 
-def advise(snapshot: Snapshot, result: CheckResult) -> list[Step]:
+def advise(snapshot: Snapshot, result: CheckResult, alternatives: Sequence[Step] = ()) -> list[Step]:
+    """`alternatives` are other ways to mend it, which the caller knows of."""
     invocation, source = snapshot.invocation, snapshot.source
     failing = {finding.path for finding in failing_findings(result)}
     if not failing:
@@ -218,15 +219,13 @@ def advise(snapshot: Snapshot, result: CheckResult) -> list[Step]:
     if source.commit_name:
         steps.append(_switch_branch(snapshot, source.commit_name))
     steps += _mend(snapshot, result, failing)
+    steps += alternatives
     if invocation.repo:
-        steps.append(
-            Step(
-                label="See what changed:", command=hashman_command(invocation, "explain", *source.cli_args())
-            )
-        )
+        explain = hashman_command(invocation, "explain", *source.cli_args())
+        steps.append(Step(label="See what changed:", command=explain))
     return steps
 
 
-def with_advice(checked: Checked) -> Verdict:
+def with_advice(checked: Checked, alternatives: Sequence[Step] = ()) -> Verdict:
     snapshot, result = checked.snapshot, checked.result
-    return Verdict(result=result, advice=advise(snapshot, result), project=view_of(snapshot))
+    return Verdict(result=result, advice=advise(snapshot, result, alternatives), project=view_of(snapshot))

@@ -10,7 +10,7 @@ from hashman._errors import HashmanError
 from hashman._features.ci.gate import Gate, run_gate
 from hashman._features.ci.job import Job
 from hashman._features.ci.mend import mend, require_all_reached
-from hashman._features.ci.report import has_step_summary, heading, outcome, publish, publish_error
+from hashman._features.ci.report import has_step_summary, heading, publish, publish_error, result_lines
 from hashman._features.ci.services import detect_job
 from hashman._features.diff.diff import diff
 from hashman._features.diff.report.detail import SHORT
@@ -41,11 +41,11 @@ def _mend(invocation: Invocation, job: Job) -> None:
 
     run = mend(invocation, job)
     console.write(heading(run))
-    mendings = []
-    for mending in run.mendings:
-        console.write(outcome(mending))
-        mendings.append(mending)
-    require_all_reached(run, mendings)
+    results = []
+    for result in run.results:
+        console.write(result_lines(result))
+        results.append(result)
+    require_all_reached(run, results)
 
 
 @click.command("ci")

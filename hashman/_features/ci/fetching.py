@@ -50,10 +50,10 @@ class _Fetcher:
         self.first_failure: str | None = None
 
     def fetch(self, remote: str, refspecs: list[str], *options: str) -> bool:
-        outcome = self._repo.attempt("fetch", *PLAIN_FETCH, *options, "--", remote, *refspecs)
-        if outcome.code and self.first_failure is None:
-            self.first_failure = failure(outcome.stderr).cause
-        return outcome.code == 0
+        result = self._repo.attempt("fetch", *PLAIN_FETCH, *options, "--", remote, *refspecs)
+        if result.code and self.first_failure is None:
+            self.first_failure = failure(result.stderr).cause
+        return result.code == 0
 
 
 def _fetch_tip(repo: Repo, fetcher: _Fetcher, wanted: Wanted) -> None:

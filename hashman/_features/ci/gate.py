@@ -49,8 +49,5 @@ def run_gate(invocation: Invocation, job: Job, base: str | None) -> Gate:
     if target.problem:
         message = f"inherits nothing: {target.problem}"
         result.warnings.append(Notice(kind="no-base", arch=None, path=result.hashes, message=message))
-    verdict = with_advice(checked)
-    if verdict.advice and invocation.repo:
-        *mending, see_what_changed = verdict.advice
-        verdict = verdict.replace(advice=[*mending, *_offer_fix(invocation, job, base), see_what_changed])
+    verdict = with_advice(checked, _offer_fix(invocation, job, base) if invocation.repo else [])
     return Gate(verdict, checked.snapshot, target.rev)

@@ -26,7 +26,7 @@ _IDENTITY = {
 }
 
 
-class Fate(Enum):
+class Outcome(Enum):
     PUSHED = auto()
     NEEDS_NOTHING = auto()
     NO_CONFLICT = auto()
@@ -41,18 +41,18 @@ class Fate(Enum):
 
 
 @dataclass(frozen=True)
-class Mending:
+class MendResult:
     """What became of a pull request."""
 
     pull: PullRequest
-    fate: Fate
+    outcome: Outcome
     plan: FixPlan | None = None
     pushed: str | None = None  # the branch's new tip
     error: HashmanError | None = None
     advice: str | None = None  # the command with which its author can mend it
 
 
-_LEFT_TO_THE_AUTHOR = (Fate.FROM_FORK, Fate.MOVED, Fate.REMOTE_FAILED)
+_LEFT_TO_THE_AUTHOR = (Outcome.FROM_FORK, Outcome.MOVED, Outcome.REMOTE_FAILED)
 
 
 @dataclass(frozen=True)
@@ -63,64 +63,64 @@ class Mender:
     remote: Remote
     default_branch: str | None  # None if the service does not say
 
-    def mend(self, pull: PullRequest) -> Mending:
+    def mend(self, pull: PullRequest) -> MendResult:
         """Push whatever the branch needs."""
         return self._attempt(pull, self._push)
 
-    def mend_conflict(self, pull: PullRequest) -> Mending:
+    def mend_conflict(self, pull: PullRequest) -> MendResult:
         """The same, but only if the branch conflicts with the default branch in the hashes file."""
         if pull.target != self.default_branch:
-            return Mending(pull, Fate.OTHER_TARGET)
+            return MendResult(pull, Outcome.OTHER_TARGET)
         return self._attempt(pull, self._push_if_conflicted)
 
-    def _attempt(self, pull: PullRequest, act: Callable[[PullRequest, FixPlan], Mending]) -> Mending:
+    def _attempt(self, pull: PullRequest, act: Callable[[PullRequest, FixPlan], MendResult]) -> MendResult:
         try:
             planned = self._plan(pull)
-            mending = act(pull, planned) if isinstance(planned, FixPlan) else planned
+            result = act(pull, planned) if isinstance(planned, FixPlan) else planned
         except RemoteError as error:
-            mending = Mending(pull, Fate.REMOTE_FAILED, error=error)
+            result = MendResult(pull, Outcome.REMOTE_FAILED, error=error)
         except HashmanError as error:
-            mending = Mending(pull, Fate.CANNOT_FIX, error=error)
-        if mending.fate not in _LEFT_TO_THE_AUTHOR:
-            return mending
-        return replace(mending, advice=fix_command(self.invocation, pull.target, pull.is_from_fork))
+            result = MendResult(pull, Outcome.CANNOT_FIX, error=error)
+        if result.outcome not in _LEFT_TO_THE_AUTHOR:
+            return result
+        return replace(result, advice=fix_command(self.invocation, pull.target, pull.is_from_fork))
 
-    def _plan(self, pull: PullRequest) -> FixPlan | Mending:
+    def _plan(self, pull: PullRequest) -> FixPlan | MendResult:
         """A plan that can be carried out, or else why the pull request is left."""
         if pull.is_from_fork:
-            return Mending(pull, Fate.FROM_FORK)
+            return MendResult(pull, Outcome.FROM_FORK)
         # A push there would bring the target's commits into the default branch, with no review.
         if pull.branch == (self.default_branch or self.remote.default_branch()):
-            return Mending(pull, Fate.FROM_DEFAULT_BRANCH)
+            return MendResult(pull, Outcome.FROM_DEFAULT_BRANCH)
         head = self.remote.tip(pull.branch)
         if head is None:
-            return Mending(pull, Fate.GONE)
+            return MendResult(pull, Outcome.GONE)
         if pull.head not in (head, None):
-            return Mending(pull, Fate.MOVED)
+            return MendResult(pull, Outcome.MOVED)
         target = self.remote.tip(pull.target)
         if target is None:
             raise HashmanError(f"there is no branch {pull.target}", "Give the pull request another target.")
         self.remote.fetch_history(head, target)
         # A partial clone fetches as it reads, so reading needs the token too.
         plan = plan_fix(self.invocation.replace(repo=self.remote.repo), head, target, pull.target)
-        return Mending(pull, Fate.OTHER_FILES_CONFLICT, plan) if plan.conflicts else plan
+        return MendResult(pull, Outcome.OTHER_FILES_CONFLICT, plan) if plan.conflicts else plan
 
-    def _push_if_conflicted(self, pull: PullRequest, plan: FixPlan) -> Mending:
+    def _push_if_conflicted(self, pull: PullRequest, plan: FixPlan) -> MendResult:
         target = plan.commits[-1].merged if plan.commits else None
         # The plan's merge comes after its record of stale files, which may be all that conflicts.
         if target and forge_merge(self.remote.repo, target, plan.head).conflicts:
             return self._push(pull, plan)
-        return Mending(pull, Fate.NO_CONFLICT)
+        return MendResult(pull, Outcome.NO_CONFLICT)
 
-    def _push(self, pull: PullRequest, plan: FixPlan) -> Mending:
+    def _push(self, pull: PullRequest, plan: FixPlan) -> MendResult:
         if not plan.commits:
-            return Mending(pull, Fate.NEEDS_NOTHING)
+            return MendResult(pull, Outcome.NEEDS_NOTHING)
         identity = {name: os.environ.get(name) or default for name, default in _IDENTITY.items()}
         commit = store_commits(self.remote.repo.with_env(identity), plan)
         # A plain push would bring back a branch that was deleted, or commits that were dropped from it.
         tip = self.remote.tip(pull.branch)
         if tip != plan.head:
-            return Mending(pull, Fate.MOVED if tip else Fate.GONE)
+            return MendResult(pull, Outcome.MOVED if tip else Outcome.GONE)
         try:
             self.remote.push(commit, pull.branch)
         except RemoteError:
@@ -128,13 +128,13 @@ class Mender:
             if tip == plan.head:
                 raise
             if tip != commit:  # or else the push arrived, and only its answer was lost
-                return Mending(pull, Fate.MOVED if tip else Fate.GONE)
-        return Mending(pull, Fate.PUSHED, plan, pushed=commit)
+                return MendResult(pull, Outcome.MOVED if tip else Outcome.GONE)
+        return MendResult(pull, Outcome.PUSHED, plan, pushed=commit)
 
 
 @dataclass(frozen=True)
 class MendRun:
-    mendings: Iterable[Mending] = ()  # each is made as it is taken, so a log shows a push at once
+    results: Iterable[MendResult] = ()  # each is made as it is taken, so a log shows a push at once
     open_count: int | None = None  # how many pull requests the forge listed, if it was asked
     why_idle: str | None = None
 
@@ -166,9 +166,9 @@ def mend(invocation: Invocation, job: Job) -> MendRun:
     return MendRun(why_idle="this job is not for a pull request or a push to the default branch")
 
 
-def require_all_reached(run: MendRun, mendings: Sequence[Mending]) -> None:
+def require_all_reached(run: MendRun, results: Sequence[MendResult]) -> None:
     """Fail a run on the default branch whose token does not work. A pull request's author is not to blame."""
-    failed = [mending for mending in mendings if mending.fate is Fate.REMOTE_FAILED]
+    failed = [result for result in results if result.outcome is Outcome.REMOTE_FAILED]
     if failed and run.open_count is not None:
         raise HashmanError(
             f"a fetch or push failed for {count(len(failed), 'pull request')}",

@@ -78,11 +78,11 @@ class Remote:
         self._depth = int(repo.ask("rev-list", "--count", "HEAD", "--")) + _EXTRA_DEPTH
 
     def _run(self, failed: str, *args: str) -> str:
-        outcome = self.repo.attempt(*args)
-        if outcome.code:
-            said = as_one_line(outcome.stderr)
+        result = self.repo.attempt(*args)
+        if result.code:
+            said = as_one_line(result.stderr)
             raise RemoteError(f"{failed}: {self._token.hide_in(said) if self._token else said}")
-        return os.fsdecode(outcome.stdout)
+        return os.fsdecode(result.stdout)
 
     def tip(self, branch: str) -> str | None:
         """The commit that a branch is at now, if there is such a branch."""

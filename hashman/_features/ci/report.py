@@ -9,19 +9,19 @@ from hashman._errors import HashmanError
 from hashman._features.check import formats, report
 from hashman._features.check.advice import Verdict
 from hashman._features.ci.job import Service
-from hashman._features.ci.mend import Fate, Mending, MendRun
+from hashman._features.ci.mend import MendResult, MendRun, Outcome
 from hashman._features.merge.plan import FixPlan
 from hashman._util import console
 from hashman._util.text import count, document, some
 
 _REASONS = {
-    Fate.NEEDS_NOTHING: "it passes the gate and merges cleanly into {target}",
-    Fate.NO_CONFLICT: "it does not conflict with {target}",
-    Fate.OTHER_TARGET: "its target is {target}, not the default branch",
-    Fate.FROM_FORK: "it is from a fork, which this job cannot push to",
-    Fate.FROM_DEFAULT_BRANCH: "it is the default branch, which hashman never pushes to",
-    Fate.MOVED: "its branch has moved since this job began",
-    Fate.GONE: "its branch is gone",
+    Outcome.NEEDS_NOTHING: "it passes the gate and merges cleanly into {target}",
+    Outcome.NO_CONFLICT: "it does not conflict with {target}",
+    Outcome.OTHER_TARGET: "its target is {target}, not the default branch",
+    Outcome.FROM_FORK: "it is from a fork, which this job cannot push to",
+    Outcome.FROM_DEFAULT_BRANCH: "it is the default branch, which hashman never pushes to",
+    Outcome.MOVED: "its branch has moved since this job began",
+    Outcome.GONE: "its branch is gone",
 }
 
 
@@ -75,23 +75,23 @@ def _done(plan: FixPlan) -> str:
     return ", and ".join(parts)
 
 
-def _reason(mending: Mending) -> str:
-    if mending.error:
-        return mending.error.cause
-    if mending.plan and mending.plan.conflicts:
-        return f"it conflicts with {mending.pull.target} in {some(mending.plan.conflicts)}"
-    return _REASONS[mending.fate].format(target=mending.pull.target)
+def _reason(result: MendResult) -> str:
+    if result.error:
+        return result.error.cause
+    if result.plan and result.plan.conflicts:
+        return f"it conflicts with {result.pull.target} in {some(result.plan.conflicts)}"
+    return _REASONS[result.outcome].format(target=result.pull.target)
 
 
-def outcome(mending: Mending) -> str:
-    pull = mending.pull
+def result_lines(result: MendResult) -> str:
+    pull = result.pull
     name = pull.branch if pull.number is None else f"#{pull.number} {pull.branch}"
-    if mending.pushed and mending.plan:
-        pushed = f"pushed {mending.pushed[:10]}, which {_done(mending.plan)}"
+    if result.pushed and result.plan:
+        pushed = f"pushed {result.pushed[:10]}, which {_done(result.plan)}"
         return document([f"  {name}: {pushed}", "    Pull it before you work on the branch again."])
-    lines = [f"  {name}: left untouched, because {_reason(mending)}"]
-    if mending.error:
-        lines.append(f"    {mending.error.remedy}")
-    if mending.advice:
-        lines.append(f"    If it needs mending, run this on the branch, and push: {mending.advice}")
+    lines = [f"  {name}: left untouched, because {_reason(result)}"]
+    if result.error:
+        lines.append(f"    {result.error.remedy}")
+    if result.advice:
+        lines.append(f"    If it needs mending, run this on the branch, and push: {result.advice}")
     return document(lines)

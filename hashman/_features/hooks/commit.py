@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from hashman._errors import HashmanError
 from hashman._git.in_progress import StagedChanges, commit_kind
-from hashman._project.find_settings import get_a_head_start
+from hashman._project.find_settings import begin_listing_project
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_staged, open_tracked
 
@@ -25,7 +25,7 @@ def check(invocation: Invocation) -> int:
     # git reads the index while the rest is imported.
     staged_changes = StagedChanges(repo)
     index = open_staged(invocation)
-    get_a_head_start(invocation, index)
+    begin_listing_project(invocation, index)
     from hashman._project.find_project import find_project
     from hashman._verdict.commit_shortcut import plainly_passes
 

@@ -105,9 +105,9 @@ class Transaction:
         self._repo.with_env({"GIT_INDEX_FILE": self._commit_index}).run("read-tree", "-i", "--reset", tree)
         env = {**os.environ, "GIT_INDEX_FILE": self._commit_index}  # hooks must not get hashman's variables
         args = ["commit", "--quiet", "--cleanup=whitespace", "--file=-", *self._options]
-        outcome = run_to_end(args, self._repo.top, env, message.encode())
-        if outcome.code:
-            said = as_one_line(outcome.stderr + outcome.stdout) or "a hook refused"
+        result = run_to_end(args, self._repo.top, env, message.encode())
+        if result.code:
+            said = as_one_line(result.stderr + result.stdout) or "a hook refused"
             raise HashmanError(
                 f"git commit failed: {said}", "Nothing was changed. Mend that, then run this again."
             )

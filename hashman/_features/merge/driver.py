@@ -31,7 +31,7 @@ class MergedFile:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _MergedEntries:
     hashes: HashesFile
     disputed: set[Key]  # the entries for which each side keeps its own digest, between conflict markers
     reasons: list[str]
@@ -92,7 +92,7 @@ def _merged_project(
 
 def _try_merge(
     invocation: Invocation, repo: Repo, commits: list[str], files: ThreeWay[HashesFile]
-) -> _Outcome:
+) -> _MergedEntries:
     trial = trial_merge(repo, *commits)
     conflicts = set(trial.conflicts)
     sides = [side for commit in commits if (side := _checkable_project(invocation, Commit(repo, commit)))]
@@ -104,12 +104,12 @@ def _try_merge(
         if file.real_path in conflicts
     }
     reasons = [f"{path} {_CLASHES}" for path in sorted(clashing.values())]
-    return _Outcome(right_hashes(merged, files, sides), set(clashing), reasons)
+    return _MergedEntries(right_hashes(merged, files, sides), set(clashing), reasons)
 
 
 def _merge_entries(
     invocation: Invocation, versions: ThreeWay[bytes], files: ThreeWay[HashesFile]
-) -> _Outcome:
+) -> _MergedEntries:
     """Raises HashmanError if there is no telling what the merged files will be."""
     repo = invocation.need_repo("a merge")
     require_trial_merges(repo)
@@ -126,7 +126,7 @@ def _merge_entries(
     return outcomes[0]
 
 
-def _in_favour_of(side: HashesFile, outcome: _Outcome, clashing_unknown: set[tuple[str, ...]]) -> bytes:
+def _in_favour_of(side: HashesFile, outcome: _MergedEntries, clashing_unknown: set[tuple[str, ...]]) -> bytes:
     hashes = outcome.hashes
     entries = {key: digest for key, digest in hashes.entries.items() if key not in outcome.disputed}
     entries |= {key: digest for key, digest in side.entries.items() if key in outcome.disputed}
@@ -145,7 +145,9 @@ def merge_hashes_files(invocation: Invocation, versions: ThreeWay[bytes]) -> Mer
     try:
         outcome = _merge_entries(invocation, versions, files)
     except HashmanError as error:
-        outcome = _Outcome(merge_by_key(files), differing_keys(ours.entries, theirs.entries), [error.cause])
+        outcome = _MergedEntries(
+            merge_by_key(files), differing_keys(ours.entries, theirs.entries), [error.cause]
+        )
     clashing_unknown = clashing_keys(files.map(lambda file: file.unknown))
     reasons = outcome.reasons + [
         f'the key "{"/".join(key)}" changed on both sides' for key in sorted(clashing_unknown)

@@ -42,10 +42,10 @@ def trial_merge(repo: Repo, ours: str, theirs: str) -> TrialMerge:
     # From 2.47 on, a merge obeys this setting and merge-tree does not.
     if (choice := repo.ask("config", "diff.algorithm")) and repo.git_version() >= (2, 47):
         args.append(f"-Xdiff-algorithm={choice}")
-    outcome = repo.with_env({_IN_TRIAL: "1"}).attempt(*args, ours, theirs)
-    if outcome.code not in (0, 1) or not outcome.stdout:
-        raise failure(outcome.stderr)
-    tree, *conflicts = fields(outcome.stdout)
+    result = repo.with_env({_IN_TRIAL: "1"}).attempt(*args, ours, theirs)
+    if result.code not in (0, 1) or not result.stdout:
+        raise failure(result.stderr)
+    tree, *conflicts = fields(result.stdout)
     return TrialMerge(tree, conflicts)
 
 

@@ -71,7 +71,7 @@ class _Piece:
     cost: int = 0  # how many nodes it counts for, the first time that a file has it
 
 
-class _Known(NamedTuple):
+class _ParsedPiece(NamedTuple):
     """What has been read, by its text. A leaf with an anchor or an alias is read anew each time."""
 
     leaves: dict[bytes, _Piece]
@@ -136,7 +136,7 @@ def _documents(text: bytes) -> list[_Block]:
 class _File:
     """One reading of a file. What it counts against the limits does not depend on earlier files."""
 
-    def __init__(self, known: _Known) -> None:
+    def __init__(self, known: _ParsedPiece) -> None:
         self.built = 0  # a measure of the memory that it took
         self._known = known
         self._counted: dict[bytes, _Piece] = {}  # the known leaves that this file has had
@@ -242,7 +242,7 @@ class Reader:
 
     def __init__(self) -> None:
         self.built = 0  # roughly how many nodes it and its trees hold
-        self._known = _Known(leaves={}, rows={})
+        self._known = _ParsedPiece(leaves={}, rows={})
 
     def read(self, data: bytes) -> Node:
         """A file's one document, or a node that lists its several. Raises ContentError past the limits."""
