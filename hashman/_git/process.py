@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from hashman._errors import HashmanError
+from hashman._util.files import find_program
 from hashman._util.records import Record
 
 _WIDE_PIPE = 1 << 20  # the most that Linux allows by default
@@ -80,7 +81,7 @@ def start(args: Sequence[str], folder: str, env: Mapping[str, str]) -> Running:
     our_end, gits_end = os.pipe()
     try:
         process = subprocess.Popen(
-            ["git", *args], cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=gits_end
+            [find_program("git", env), *args], cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=gits_end
         )
     except OSError as error:
         os.close(our_end)

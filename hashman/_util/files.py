@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
+import sys
+from collections.abc import Mapping
 
 from hashman._errors import HashmanError
 from hashman._util.paths import as_prefix, with_slashes
@@ -43,3 +46,13 @@ def paths_in_folder(root: str, folder: str) -> list[str]:
         return [as_prefix(folder) + name for name in os.listdir(os.path.join(root, folder))]
     except (FileNotFoundError, NotADirectoryError):
         return []
+
+
+def find_program(name: str, env: Mapping[str, str]) -> str:
+    """Where a program is on the PATH. Windows would try the current folder first, and run a branch's own."""
+    file_name = f"{name}.exe" if sys.platform == "win32" else name
+    for folder in os.get_exec_path(env):
+        path = os.path.join(folder.strip('"'), file_name)
+        if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.X_OK):
+            return path
+    raise FileNotFoundError(errno.ENOENT, "it is not on the PATH", name)

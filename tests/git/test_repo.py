@@ -75,3 +75,11 @@ def test_a_replaced_commit_is_judged_as_it_is_pushed(repo):
     clone.git("replace", stale, "HEAD")
     assert clone.findings("--rev", stale) == {COMPUTE: "modified"}
     assert COMPUTE in clone.git("push", "origin", f"{stale}:refs/heads/new", code=1)
+
+
+@pytest.mark.parametrize("entry", [".", ""])
+def test_a_git_in_the_current_folder_never_runs(repo, entry):
+    repo.write("git", "#!/bin/sh\n: > ran\n")
+    (repo.path / "git").chmod(0o755)
+    repo.hashman("check", env={"PATH": f"{entry}{os.pathsep}{os.environ['PATH']}"})
+    assert not (repo.path / "ran").exists()
