@@ -32,8 +32,7 @@ if [ ! -e "$work/.installed" ]; then
         --override-channels -c conda-forge python=3.12
     # Wine 8 lacks what these two call.
     rm -f "$work/python/DLLs/_wmi.pyd"
-    mkdir -p "$work/python/Lib/site-packages"
-    echo 'import _winapi; del _winapi.CopyFile2' >"$work/python/Lib/site-packages/sitecustomize.py"
+    echo 'import _winapi; del _winapi.CopyFile2' >"$work/python/Lib/sitecustomize.py" # where a venv sees it
     wine winecfg -v win10
     "$venv/bin/python" -m pip download --quiet --disable-pip-version-check --dest "$work/wheels" \
         --platform win_amd64 --python-version 3.12 --only-binary :all: click colorama PyYAML "py-yaml12>=0.2,<0.3"

@@ -43,10 +43,15 @@ def _shows_colour(stream: TextIO) -> bool:
     return sys.platform != "win32" or "WT_SESSION" in os.environ
 
 
+def encoding_of(stream: TextIO | None) -> str:
+    """On Windows, Python gives a pipe the local code page. Hook managers and CI runners read UTF-8."""
+    return "utf-8" if stream is None or sys.platform == "win32" else stream.encoding
+
+
 def _encode(stream: TextIO, text: str) -> bytes:
     if _shows_colour(stream):
         text = _paint(text)
-    return text.encode(stream.encoding, "backslashreplace")
+    return text.encode(encoding_of(stream), "backslashreplace")
 
 
 def _send(stream: TextIO | None, content: str | bytes) -> None:

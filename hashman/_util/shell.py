@@ -8,6 +8,7 @@ import shlex
 import sys
 from collections.abc import Iterable
 
+from hashman._util.console import encoding_of
 from hashman._util.text import plain
 
 ON_WINDOWS = sys.platform == "win32"
@@ -25,8 +26,7 @@ _ACTIVE_IN_QUOTES = frozenset('"$`\\%!\u201c\u201d\u201e')
 
 def _printable(word: str) -> bool:
     """Whether a report would print this word as it is."""
-    encoding = getattr(sys.stdout, "encoding", None) or ""
-    return plain(word) == word and (word.isascii() or encoding.lower().startswith("utf"))
+    return plain(word) == word and (word.isascii() or encoding_of(sys.stdout).lower().startswith("utf"))
 
 
 def _quote_for_posix(word: str) -> str:

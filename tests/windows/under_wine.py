@@ -160,3 +160,13 @@ def test_quoting_in_powershell_for_linux(tmp_path, monkeypatch, program, words):
     env = os.environ | quiet | {"DOTNET_ROOT": str(WORK / "powershell/lib/dotnet")}
     out = subprocess.check_output([POWERSHELL, "-NoProfile", "-Command", script], cwd=tmp_path, env=env)
     assert json.loads(out) == words
+
+
+def test_a_pipe_gets_utf8(project):
+    project.write("configs/gfx200/größe.yaml", "a: 1\n")
+    assert "file=configs/gfx200/größe.yaml," in project.hashman("check", "--format", "github", code=1).out
+
+
+def test_a_git_in_the_current_folder_never_runs(project):
+    shutil.copy(EXE, project.path / "git.exe")  # it would refuse git's arguments
+    project.hashman("check")
