@@ -14,7 +14,17 @@ from hashman._project.hashes_file import HashesFile
 from hashman._project.rules import ArchFolderRule, Exclusion, Rule, rule_for
 from hashman._project.settings import Project
 from hashman._sources.base import Source
-from hashman._util.paths import as_prefix, basename, join, outermost, parent, path_from, within
+from hashman._util.paths import (
+    as_prefix,
+    basename,
+    common_folder,
+    escapes,
+    join,
+    outermost,
+    parent,
+    path_from,
+    within_any,
+)
 from hashman._util.patterns import ARCH, exclusions, inclusions, matcher
 
 _YAML_ENDINGS = (".yaml", ".yml")
@@ -26,6 +36,10 @@ class Layout(ABC):
         self._project = project
         self._excluded = excluded
         self.rules = rules
+        self._numbers_by_start: dict[str, list[int]] = {}
+        for number, rule in enumerate(rules):
+            self._numbers_by_start.setdefault(rule.start, []).append(number)
+        self._start_lengths = set(map(len, self._numbers_by_start))
         is_included, is_excluded = matcher(inclusions(project.archs)), matcher(exclusions(project.archs))
         self.is_arch = cache(lambda arch: is_included(arch) and not is_excluded(arch))
 
@@ -55,16 +69,24 @@ class Layout(ABC):
 
     # Files
 
+    def _rules_near(self, path: str) -> list[Rule]:
+        """The rules that could match a path, in their order. A project may have thousands of others."""
+        if len(self._numbers_by_start) == 1:
+            return self.rules
+        starts = {path[:length] for length in self._start_lengths}
+        numbers = [number for start in starts for number in self._numbers_by_start.get(start, ())]
+        return [self.rules[number] for number in sorted(numbers)]
+
     def rule_of(self, path: str) -> Rule | None:
         """The first rule that matches, which decides."""
-        return next((rule for rule in self.rules if rule.arch_of(path)), None)
+        return next((rule for rule in self._rules_near(path) if rule.arch_of(path)), None)
 
     def _is_excluded(self, path: str) -> bool:
         return any(exclusion.matches(path) for exclusion in self._excluded)
 
     def key(self, path: str) -> Key | None:
         """The entry under which a path is recorded, if it is covered."""
-        for rule in self.rules:
+        for rule in self._rules_near(path):
             if arch := rule.arch_of(path):
                 if rule.has_arch and not self.is_arch(arch):
                     return None
@@ -83,7 +105,7 @@ class Layout(ABC):
                 return None if key.name == DELTA else key.arch
         if basename(path).startswith(".") or self.rule_of(path):
             return None
-        archs = (rule.arch_of_folder(parent(path)) for rule in self.rules if not rule.is_delta)
+        archs = (rule.arch_of_folder(parent(path)) for rule in self._rules_near(path) if not rule.is_delta)
         return next((arch for arch in archs if arch and self.is_arch(arch)), None)
 
     # Folders
@@ -95,9 +117,12 @@ class Layout(ABC):
 
     def roots(self, source: Source) -> list[str]:
         """The least that must be listed to find the covered files: some folders, and some single files."""
+        folders = self.folders
+        if len(folders) > _MOST_ROOTS and not any(map(escapes, folders)):
+            return [common_folder(folders)]
         roots = {rule.folder for rule in self.rules if not rule.is_flat}
         for folder in {rule.folder for rule in self.rules if rule.is_flat}:
-            if not any(within(folder, root) for root in roots):
+            if not within_any(folder, roots):
                 files = [
                     path
                     for path in source.children(folder)
@@ -116,8 +141,17 @@ class Layout(ABC):
                     return not self._is_excluded(folder)
         return False
 
+    def is_named(self, path: str) -> bool:
+        """Whether the settings name a path, as a file or a folder. A folder that only fits `**` is not."""
+        project, name = self._project, basename(path)
+        patterns = project.paths or (project.base, *project.files, project.delta)
+        is_spelled_out = any(name in pattern.split("/") for pattern in patterns)
+        return bool(self.key(path)) or is_spelled_out or self.arch_of_folder(path) == name
+
     def arch_of_folder(self, folder: str) -> str | None:
-        return next((arch for rule in self.rules if (arch := rule.arch_of_folder(folder))), None)
+        return next(
+            (arch for rule in self._rules_near(folder + "/") if (arch := rule.arch_of_folder(folder))), None
+        )
 
 
 class _ConfigsLayout(Layout):

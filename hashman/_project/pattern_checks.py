@@ -13,8 +13,10 @@ from hashman._util.patterns import ARCH, exclusions, inclusions, matcher
 def _clean_pattern(pattern: str, origin: str, example: str) -> str:
     """The pattern without a leading "./" or trailing "/"."""
     clean = pattern.removeprefix("./").removesuffix("/")
-    if "\\" in clean:
-        raise UnusableProjectError(f'{origin} has a backslash in "{pattern}"', "Separate folders with /.")
+    if "\\" in clean or "\0" in clean:
+        raise UnusableProjectError(
+            f'{origin} has a backslash or NUL in "{pattern}"', "Separate folders with /."
+        )
     if not {"", ".", ".."}.isdisjoint(clean.split("/")):
         raise UnusableProjectError(
             f'{origin} has the pattern "{pattern}", which is empty or leaves its folder', example

@@ -6,7 +6,7 @@ from functools import cache
 
 from hashman._model import SHARED
 from hashman._util.paths import as_prefix, join, within
-from hashman._util.patterns import ARCH, ArchGlob, Glob, has_wildcards
+from hashman._util.patterns import ARCH, ArchGlob, Glob, has_wildcards, plain_start
 from hashman._util.records import Record
 
 
@@ -34,6 +34,7 @@ class Rule:
         # A flat rule only reaches files directly in the folder.
         self.is_flat = "/" not in pattern and "**" not in pattern
         self._prefix = as_prefix(folder)
+        self.start = self._prefix + plain_start(pattern)  # of every path that it matches
         self._glob = Glob(pattern)
 
     def arch_of(self, path: str) -> str | None:

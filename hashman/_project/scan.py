@@ -74,14 +74,18 @@ class _Scanner:
         """Go on at the file or folder that a path leads to. `links` are those on the way to it."""
         try:
             target = resolve(self._source, stored_at)
-            if not self._source.is_folder(target):
-                self._note(path, target, self._source.kind(target))
-            elif self._layout.reaches(path):
-                if any(within(link, target) for link in links):
-                    raise ContentError("is a symbolic link that loops")
-                self._folders.append(_Folder(path=path, real_path=target, links=links))
         except ContentError as error:
-            self._problem(f"{self._show(path)} {error}", _MEND_LINK)
+            if not links or self._layout.is_named(path):  # any other is somebody else's business
+                self._problem(f"{self._show(path)} {error}", _MEND_LINK)
+            return
+        if not self._source.is_folder(target):
+            self._note(path, target, self._source.kind(target))
+        elif not self._layout.reaches(path):
+            return
+        elif any(within(link, target) for link in links):
+            self._problem(f"{self._show(path)} is a symbolic link that loops", _MEND_LINK)
+        else:
+            self._folders.append(_Folder(path=path, real_path=target, links=links))
 
     def _note(self, path: str, real_path: str, kind: str | None, blob_id: str | None = None) -> None:
         """Take note of one thing that is not a folder."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 
 from hashman._model import DELTA, Key
@@ -84,5 +86,10 @@ def idle_patterns(project: Project, layout: Layout, paths: list[str]) -> list[st
     """The patterns of `paths` that match none of these files."""
     if not project.paths:
         return []
-    patterns = zip(inclusions(project.paths), layout.rules, strict=True)
-    return [pattern for pattern, rule in patterns if not any(map(rule.arch_of, paths))]
+    paths = sorted(paths)
+    idle = []
+    for pattern, rule in zip(inclusions(project.paths), layout.rules, strict=True):
+        first, last = (bisect_left(paths, bound) for bound in (rule.start, rule.start + chr(sys.maxunicode)))
+        if not any(map(rule.arch_of, paths[first:last])):
+            idle.append(pattern)
+    return idle

@@ -24,8 +24,13 @@ ARCH = "{arch}"
 _TOKEN = r"\*\*/|\*\*|\[!?[^]!][^]]*]|."
 
 
+def plain_start(pattern: str) -> str:
+    """What comes before a pattern's first wildcard."""
+    return re.split(r"[*?[{]", pattern, maxsplit=1)[0]
+
+
 def has_wildcards(pattern: str) -> bool:
-    return not set(pattern).isdisjoint("*?[{")
+    return plain_start(pattern) != pattern
 
 
 def inclusions(patterns: Iterable[str]) -> list[str]:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support import HASHES, SETTINGS, SOURCES
@@ -164,3 +166,19 @@ def test_the_warning_blames_the_flag_that_dropped_an_architecture(repo):
     assert (
         "with this --archs it is no longer covered" in repo.hashman("check", "--archs", "gfx200", code=1).out
     )
+
+
+def test_many_patterns_and_the_first_that_matches_decides(empty):
+    patterns = ["env/7/shared.yaml", *(f"env/{number}/{{arch}}.yaml" for number in range(250)), "env/idle*"]
+    empty.write("hashman.toml", f'paths = {json.dumps(patterns)}\nhashes = "{HASHES}"\n')
+    for path in ["env/7/shared.yaml", *(f"env/{number}/prod.yaml" for number in range(250))]:
+        empty.write(path, "a: 1\n")
+    empty.commit(update=True)
+    assert {arch: len(own["files"]) for arch, own in empty.recorded()["archs"].items()} == {
+        "_shared": 1,
+        "prod": 250,
+    }
+    empty.append("env/249/prod.yaml")
+    report = empty.report()
+    assert [each["path"] for each in report["findings"]] == ["env/249/prod.yaml"]
+    assert ["env/idle*" in each["message"] for each in report["warnings"]] == [True]

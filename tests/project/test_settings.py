@@ -107,3 +107,9 @@ def test_validate_false_records_templates_but_no_conflict(repo):
     repo.hashman("update")
     repo.append(COMPUTE, "<<<<<<< HEAD\n")
     assert "conflict markers" in repo.refused("update")
+
+
+@pytest.mark.parametrize("pattern", [r"a\u0000b/{arch}.yaml", r"configs/{arch}/\u0000", r"../\u0000/*.yaml"])
+def test_a_nul_in_paths(repo, pattern):
+    repo.write("sub/hashman.toml", f'paths = "{pattern}"\nhashes = "h.json"\n')
+    assert "NUL" in repo.refused("check", "-C", "sub")

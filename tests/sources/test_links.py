@@ -2,6 +2,7 @@ import pytest
 
 from support import (
     COMPUTE,
+    HASHES,
     SETTINGS,
     SOURCES,
     stale_everywhere,
@@ -42,3 +43,20 @@ def test_bad_links(repo, target, cause):
     repo.commit()
     for source in SOURCES:
         assert cause in repo.refused("check", *source)
+
+
+@pytest.mark.parametrize("target", ["../build/gone.json", "/opt/sdk", "../../outside", "link"])
+def test_a_bad_link_matters_only_where_a_pattern_names_it(empty, target):
+    empty.write(
+        "hashman.toml", f'paths = ["**/values-{{arch}}.yaml", "**/base/*.yaml"]\nhashes = "{HASHES}"\n'
+    )
+    empty.write("chart/values-prod.yaml", "a: 1\n")
+    empty.write("chart/base/all.yaml", "a: 1\n")
+    empty.link("tools/link", target)
+    empty.commit(update=True)
+    for source in SOURCES:
+        assert empty.findings(*source) == {}
+    for named in ("tools/values-dev.yaml", "tools/base"):
+        empty.link(named, target)
+        assert f"{named} is a symbolic link" in empty.refused("check")
+        empty.remove(named)
