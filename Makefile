@@ -4,13 +4,18 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 FORGE ?= .forge
 
-.PHONY: demo test test-forge test-wine lint hooks bench
+.PHONY: demo test test-slow test-all test-forge test-wine lint hooks bench
 
 demo: $(VENV)/.installed
 	PATH="$(abspath $(BIN)):$$PATH" sh scripts/demo.sh
 
 test: $(VENV)/.installed-test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto -m 'not slow' $(ARGS)
+
+test-slow: $(VENV)/.installed-test
+	$(BIN)/pytest -n auto -m slow $(ARGS)
+
+test-all: test test-slow
 
 test-forge: $(VENV)/.installed-test $(FORGE)/.installed
 	HASHMAN_FORGE_BIN="$(abspath $(FORGE))/bin" $(BIN)/pytest tests/forge/on_gitea.py $(ARGS)

@@ -9,6 +9,16 @@ import pytest
 from support import ROOT, Repo, make_repo
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    seen = set()
+    for item in items:
+        is_further_case = item.function in seen and item.get_closest_marker("matrix")
+        if is_further_case or item.get_closest_marker("install"):
+            item.add_marker("slow")
+        seen.add(item.function)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated(tmp_path_factory):
     """No test sees the user's git config, nor a hook or CI job that the suite itself runs in."""

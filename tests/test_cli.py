@@ -37,3 +37,28 @@ def test_completion(repo):
 def test_the_completion_variable_never_passes_a_check(repo, value):
     repo.append(COMPUTE)
     assert COMPUTE in repo.hashman("check", env={"_HASHMAN_COMPLETE": value}, code=1).out
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        ("check", "11 files match"),
+        ("update", "is unchanged"),
+        ("list", COMPUTE),
+        ("explain", "Nothing to explain"),
+        ("diff HEAD~1", "128"),
+        ("fix --base main", "Nothing to fix"),
+        ("ci --base main", "11 files match"),
+        ("init", "hashman-check"),
+        ("hook check", "11 files match"),
+        ("hook update", "11 files match"),
+        ("hook push", "checked HEAD only"),
+        ("merge-driver --install", "entry by entry"),
+        ("--detect-changes configs", "11 files match"),
+    ],
+)
+def test_each_command_in_a_process_of_its_own(repo, args, said):
+    """A fork has every module loaded, so it would hide an import that is missing or circular."""
+    repo.replace(COMPUTE, "peak: 64", "peak: 128")
+    repo.commit(update=True)
+    assert said in repo.hashman(*args.split(), new_process=True).out

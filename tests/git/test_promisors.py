@@ -73,6 +73,7 @@ def clone(request, upstream):
         "hook check",
     ],
 )
+@pytest.mark.matrix
 def test_a_command_says_the_same_after_few_requests(upstream, clone, command):
     edit_many(upstream, "first: 1", "first: 2", update=False)
     edit_many(upstream, "last: 1", "last: 2", update=False)

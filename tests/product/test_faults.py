@@ -30,6 +30,7 @@ def test_a_read_only_folder(repo):
 
 @pytest.mark.parametrize("source", [[], ["--tracked"], ["--no-git"]], ids=str)
 @pytest.mark.parametrize("path", [COMPUTE, "configs/gfx200", "configs", HASHES])
+@pytest.mark.matrix
 def test_something_unreadable(repo, source, path):
     repo.append(COMPUTE)
     repo.hashman("update")

@@ -126,6 +126,7 @@ def test_symbolic_links_are_followed(repo):
 
 @pytest.mark.parametrize("manager", MANAGERS)
 @pytest.mark.parametrize("hook", ["check", "update"])
+@pytest.mark.matrix
 def test_commit_hooks_and_their_advice(repo, hook, manager):
     install(repo, manager, hook)
     scale(repo, *ONE_OF_EACH)
@@ -217,7 +218,7 @@ def test_the_driver_names_a_clashing_file_by_its_path(repo, path):
     assert f" {path} has changes that clash" in text
 
 
-def test_the_driver_doubts_a_new_architecture_in_a_folder_that_the_other_side_moves(empty):
+def test_the_driver_follows_a_new_architecture_in_a_folder_that_the_other_side_moves(empty):
     start_project(empty, ["*/{arch}.yaml"], {"old/dev.yaml": TEXT, "kept/dev.yaml": "a: 1\n"})
     empty.hashman("merge-driver", "--install")
     empty.git("config", "merge.directoryRenames", "true")
@@ -227,8 +228,8 @@ def test_the_driver_doubts_a_new_architecture_in_a_folder_that_the_other_side_mo
     empty.switch("main")
     empty.git("mv", "old", "new")
     empty.commit(update=True)
-    assert " old/prod.yaml is new, and may be part of a rename" in empty.git("merge", "side", code=1)
-    assert unmerged(empty) == [HASHES]
+    empty.git("merge", "side")
+    assert empty.findings() == {} and "new/prod.yaml" in empty.recorded()["archs"]["prod"]["files"]
 
 
 def test_update_mends_a_conflict(repo):

@@ -3,6 +3,8 @@ import pytest
 from committing import MANAGERS, commit, install, refused_then_mended
 from support import COMPUTE, DELTA, HASHES, MEMORY, OTHER, SETTINGS, Repo, needs_git
 
+pytestmark = pytest.mark.matrix
+
 
 @pytest.mark.parametrize("manager", MANAGERS)
 def test_the_incident(repo, manager):

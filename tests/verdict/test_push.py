@@ -6,6 +6,8 @@ import pytest
 
 from support import COMPUTE, HASHES, MEMORY, OTHER, SETTINGS, Repo, record
 
+pytestmark = pytest.mark.matrix
+
 
 @pytest.fixture(params=["plain", "pre-commit", "prek"])
 def work(repo, request):

@@ -40,6 +40,7 @@ def assert_verdict(job, branch, env):
 @pytest.mark.parametrize("depth", [1, 2, 0])
 @pytest.mark.parametrize("branch", ["good", "bad"])
 @pytest.mark.parametrize("names_base", [True, False])
+@pytest.mark.matrix
 def test_fork_on_gitlab(repo, fork, branch, depth, names_base):
     repo.path.with_suffix(".git").symlink_to(repo.path)
     job = checkout(fork, branch, depth)
@@ -61,6 +62,7 @@ def test_fork_on_gitlab(repo, fork, branch, depth, names_base):
 @pytest.mark.parametrize("depth", [1, 0])
 @pytest.mark.parametrize("branch", ["good", "bad"])
 @pytest.mark.parametrize("told_by", ["remote", "url"])
+@pytest.mark.matrix
 def test_fork_on_jenkins(repo, fork, branch, depth, told_by):
     job = checkout(fork, branch, depth)
     env = {"JENKINS_URL": "set", "CHANGE_TARGET": "main", "CHANGE_FORK": "someone"}

@@ -2,6 +2,8 @@ import json
 import random
 import resource
 
+import pytest
+
 from hashman._features.diff.line_gaps import line_gaps
 
 from diffing import ARCHS, body, diff
@@ -73,6 +75,7 @@ def test_a_binary_file_is_one_line(repo):
     assert len(body(repo)) == 1 and changed_lines(repo) is None
 
 
+@pytest.mark.slow
 def test_a_large_file(repo):
     old = "".join(f"key{number}: some value\n" for number in range(500_000))
     edit(repo, old, old.replace("key7:", "new: 1\nkey7:").replace("key499990: some", "key499990: other"))

@@ -138,6 +138,7 @@ def archs_after_editing(repo, names):
     ],
     ids=["feedstock", "binder", "flux", "helm"],
 )
+@pytest.mark.matrix
 def test_each_shape_from_nothing_to_a_refused_commit(empty, shape, folders, named):
     plant_shape(empty, [*shape, *OTHER_YAML])
     empty.managed_hooks("hashman-check")  # commits the files, and runs `pre-commit install`

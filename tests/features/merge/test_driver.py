@@ -139,6 +139,7 @@ def random_step(repo, rng):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_a_clean_merge_never_has_a_wrong_digest(driven, seed):
     rng = random.Random(seed)
     for file in sorted(driven.path.glob("configs/*/*.yaml")):

@@ -98,6 +98,7 @@ def combine(repo, command, options, base, ours, theirs):
 
 
 @pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick", "revert", "stash"])
+@pytest.mark.matrix
 def test_a_clean_merge_has_no_finding_of_its_own(tmp_path, command):
     start = Repo(tmp_path / "start")
     start.write("hashman.toml", f'{SETTINGS}files = "{NARROW}"\n\n\narchs = "gfx1*"\n')

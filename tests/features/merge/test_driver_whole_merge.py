@@ -8,6 +8,8 @@ from support import COMPUTE, HASHES, MEMORY, OTHER, SETTINGS
 EVERY_WAY = pytest.mark.parametrize("way", ["merge", "rebase", "cherry-pick", "stash"])
 EXTRA = "configs/gfx200/extra.yml"
 
+pytestmark = pytest.mark.matrix
+
 
 def bring_in_side(repo, way, code):
     if way == "rebase":

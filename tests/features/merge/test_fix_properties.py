@@ -50,6 +50,7 @@ def work(repo, rng, steps):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.matrix
 def test_after_a_fix_the_merge_is_clean_and_right(repo, seed):
     rng = random.Random(seed)
     for path in FILES[:2] + FILES[3:5]:

@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from product.model import oracle
 from product.model.editing import NarratedRepo
 from product.model.runs import RUNS, sequences
@@ -46,6 +47,7 @@ def merge_at_random(repo, random):
 
 @merge_tree
 @sequences(configs=2, paths=2)
+@pytest.mark.matrix
 def test_the_driver_is_right_or_conflicts(tmp_path, form, seed, counts):
     random = Random(seed)
     clean = 0

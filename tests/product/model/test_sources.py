@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
@@ -152,6 +153,7 @@ class Work(RuleBasedStateMachine):
 
 
 @sequences(configs=1, paths=1)
+@pytest.mark.slow
 def test_sources_and_commit_hooks_agree_with_the_oracle(form, seed, counts):
     options = settings(
         max_examples=3,  # the first is always the simplest

@@ -4,6 +4,7 @@ import json
 from random import Random
 from typing import NamedTuple
 
+import pytest
 from product.model import oracle
 from product.model.editing import NarratedRepo
 from product.model.forms import renamed, root_of
@@ -359,6 +360,7 @@ def reported(report, inherited):
 
 
 @sequences(configs=2, paths=2)
+@pytest.mark.matrix
 def test_verdicts_agree_with_the_oracle(tmp_path, form, seed, counts):
     team = Team(tmp_path, form, seed, counts)
     counts[f"sequences: team, {form.name}"] += 1

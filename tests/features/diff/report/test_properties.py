@@ -70,6 +70,7 @@ def diff(*args):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.matrix
 def test_nothing_is_hidden(repo, monkeypatch, seed):
     monkeypatch.chdir(repo.path)
     rng, numbers = random.Random(seed), itertools.count()
@@ -176,6 +177,7 @@ def deviate(rng, word, old, new):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.matrix
 def test_the_short_form_never_hides_a_difference(repo, monkeypatch, seed):
     monkeypatch.chdir(repo.path)
     rng, numbers = random.Random(seed), itertools.count()
