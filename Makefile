@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 FORGE ?= .forge
 
-.PHONY: demo test test-slow test-all test-forge test-wine lint hooks bench
+.PHONY: demo test test-slow test-all test-forge test-reftable test-wine lint hooks bench
 
 demo: $(VENV)/.installed
 	PATH="$(abspath $(BIN)):$$PATH" sh scripts/demo.sh
@@ -19,6 +19,9 @@ test-all: test test-slow
 
 test-forge: $(VENV)/.installed-test $(FORGE)/.installed
 	HASHMAN_FORGE_BIN="$(abspath $(FORGE))/bin" $(BIN)/pytest tests/forge/on_gitea.py $(ARGS)
+
+test-reftable: $(VENV)/.installed-test $(FORGE)/.installed
+	HASHMAN_TEST_REFTABLE=1 PATH="$(abspath $(FORGE))/bin:$$PATH" $(BIN)/pytest -n auto tests/features/merge tests/features/ci $(ARGS)
 
 test-wine: $(VENV)/.installed-test
 	sh scripts/test-wine.sh $(VENV) $(ARGS)
@@ -36,7 +39,7 @@ bench: $(VENV)/.installed
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 $(FORGE)/.installed:
-	micromamba create --yes --quiet --prefix "$(abspath $(FORGE))" --override-channels -c conda-forge gitea act
+	micromamba create --yes --quiet --prefix "$(abspath $(FORGE))" --override-channels -c conda-forge gitea act actionlint git
 	touch $@
 
 $(VENV)/.installed: pyproject.toml

@@ -24,6 +24,10 @@ class UnusableProjectError(HashmanError):
     known_paths: list[str] | None = None
 
 
+class SeveralProjectsError(UnusableProjectError):
+    """There is no project in this folder, and more than one below it."""
+
+
 class UnknownNameError(HashmanError):
     """An architecture or path that the user named is not part of the project."""
 

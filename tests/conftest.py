@@ -29,6 +29,8 @@ def _isolated(tmp_path_factory):
         "[advice]\ndetachedHead = false\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
         '[protocol "file"]\nallow = always\n[core]\neditor = true\n'
     )
+    if os.environ.get("HASHMAN_TEST_REFTABLE"):
+        Repo(home).append("git/config", "[init]\ndefaultRefFormat = reftable\n")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(("GIT_", "GITHEAD_", "GITHUB_", "PRE_COMMIT", "PREK_", "NO_COLOR")):

@@ -48,6 +48,8 @@ class Repo:
     def run(self, *args, code=0, cwd="", env=None, stdin=b"", new_process=False, **more):
         """`code` is the exit code to insist on; None takes any. hashman is forked, unless `new_process`."""
         args, env = list(map(str, args)), env or {}
+        if args[0] == "hashman" and "PATH" not in env:
+            args[0] = INSTALLED
         if args[0] == INSTALLED and not new_process and not more and can_fork(env):
             done = run_forked(args, self.path / cwd, env, stdin)
         else:
@@ -138,9 +140,12 @@ class Repo:
         self.git("clone", "-q", *options, self.path.as_uri(), self.path.parent / name)
         return Repo(self.path.parent / name)
 
+    def script(self, name, text):
+        self.write(name, f"#!/bin/sh\n{text}\n")
+        (self.path / name).chmod(0o755)
+
     def hook(self, command="check", stage="pre-commit", program=HASHMAN):
-        self.write(f".git/hooks/{stage}", f'#!/bin/sh\nexec {program} hook {command} "$@"\n')
-        (self.path / ".git/hooks" / stage).chmod(0o755)
+        self.script(f".git/hooks/{stage}", f'exec {program} hook {command} "$@"')
 
     def managed_hooks(self, *ids, manager="pre-commit", before=(), args=()):
         """Install the published hook definitions, run by the hashman under test."""
@@ -183,9 +188,12 @@ def commands():
     return found
 
 
-def on_terminal(repo, *args, **env):
+def on_terminal(repo, *args, typed=b"", **env):
     near, far = pty.openpty()
-    subprocess.run(args, cwd=repo.path, stdout=far, stderr=far, env=os.environ | {"TERM": "xterm"} | env)
+    os.write(near, typed)
+    subprocess.run(
+        args, cwd=repo.path, stdin=far, stdout=far, stderr=far, env=os.environ | {"TERM": "xterm"} | env
+    )
     os.close(far)
     output = b""
     with open(near, "rb", buffering=0) as file, contextlib.suppress(OSError):
@@ -212,3 +220,19 @@ def stale_everywhere(repo, *paths, sources=SOURCES):
     repo.commit(update=True)
     for source in sources:
         repo.hashman("check", *source)
+
+
+needs_ssh_keygen = pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs ssh-keygen")
+
+
+def signing_settings(repo, email="test@example.invalid"):
+    """git's settings that sign with a new key, which lies beside the repository, and that trust it."""
+    key = repo.path.parent / "key"
+    repo.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
+    repo.write("../signers", f"{email} {key.with_suffix('.pub').read_text()}")
+    return {
+        "commit.gpgsign": "true",
+        "gpg.format": "ssh",
+        "user.signingkey": str(key),
+        "gpg.ssh.allowedSignersFile": str(key.with_name("signers")),
+    }

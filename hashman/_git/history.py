@@ -48,11 +48,11 @@ def remotes(repo: Repo) -> list[str]:
     return repo.ask("remote").split()
 
 
-def default_branch(repo: Repo, remote: str) -> str | None:
+def default_branch(repo: Repo, remote: str, likely: str | None = None) -> str | None:
     """The name of the remote's default branch, as far as this clone knows it."""
     prefix = f"refs/remotes/{remote}/"
     named = repo.ask("symbolic-ref", "-q", prefix + "HEAD").removeprefix(prefix)
-    for branch in (named, *USUAL_DEFAULT_BRANCHES):
+    for branch in (named, likely, *USUAL_DEFAULT_BRANCHES):
         if branch and find_commit(repo, prefix + branch):
             return branch
     return None

@@ -17,6 +17,7 @@ from hashman._util.records import Record
 _WIDE_PIPE = 1 << 20  # the most that Linux allows by default
 
 
+_OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows has no sessions
 _KEPT_LINES = 20  # git gives its reason last
 _LONGEST_LINE = 8192  # a longer one counts as several
 _SECONDS_TO_END = 2  # a program that git started, such as ssh, may outlive it and keep the pipe open
@@ -76,12 +77,20 @@ class Running(Record):
     stderr: Stderr
 
 
-def start(args: Sequence[str], folder: str, env: Mapping[str, str]) -> Running:
+def start(args: Sequence[str], folder: str, env: Mapping[str, str], shielded: bool = False) -> Running:
+    """A shielded git gets no signal from the terminal. It would handle Ctrl-C even if told to ignore it."""
     pipe = subprocess.PIPE
     our_end, gits_end = os.pipe()
     try:
         process = subprocess.Popen(
-            [find_program("git", env), *args], cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=gits_end
+            [find_program("git", env), *args],
+            cwd=folder,
+            env=env,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=gits_end,
+            start_new_session=shielded,
+            creationflags=_OWN_GROUP if shielded else 0,
         )
     except OSError as error:
         os.close(our_end)
@@ -132,10 +141,12 @@ class Pending:
             process.kill()
 
 
-def run_to_end(args: Sequence[str], folder: str, env: Mapping[str, str], stdin: bytes = b"") -> GitResult:
-    if not stdin:
+def run_to_end(
+    args: Sequence[str], folder: str, env: Mapping[str, str], stdin: bytes = b"", shielded: bool = False
+) -> GitResult:
+    if not stdin and not shielded:
         return Pending(args, folder, env).result()
-    git = start(args, folder, env)
+    git = start(args, folder, env, shielded)
     with git.process as process:
         stdout, _ = process.communicate(stdin)
     return _result(git, stdout)

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from functools import partial
 
-from hashman._errors import NoProjectError, UnusableProjectError
+from hashman._errors import NoProjectError, SeveralProjectsError, UnusableProjectError
 from hashman._model import Key
 from hashman._project.hashes_copies import recorded_configs
 from hashman._project.invocation import Invocation
@@ -36,7 +36,7 @@ def _pick_hashes_files(paths: list[str]) -> list[str]:
 def find_hashes(invocation: Invocation, source: Source) -> str:
     found = _search_near(source, invocation.start, HASHES_NAME, _pick_hashes_files)
     if len(found) > 1:
-        raise UnusableProjectError(
+        raise SeveralProjectsError(
             f"there are several projects here: {some([invocation.show(path) for path in found])}",
             "Choose one with -C DIR, or with --configs DIR and --hashes FILE.",
         )

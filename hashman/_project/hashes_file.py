@@ -198,7 +198,12 @@ def _interpret(text: str, top: Any) -> HashesFile:
 @lru_cache(maxsize=4)  # discovery and the check read the same bytes
 def parse(data: bytes) -> HashesFile:
     text = _decode(data)
-    hashes = _interpret(text, _load_json(text, _without_duplicates))
+    try:
+        hashes = _interpret(text, _load_json(text, _without_duplicates))
+    except ConflictError as conflict:
+        if _can_split_conflict(data):
+            raise
+        raise ContentError(f"{conflict}, in a form that hashman cannot take apart") from conflict  # as jj's
     algorithm = hashes.algorithm
     if _are_digests(hashes.entries.values(), algorithm):
         return hashes
@@ -235,6 +240,14 @@ def _split_conflict(data: bytes) -> Sides:
             for side in current_sides:
                 side.append(line)
     return Sides(ours=_parse_side(ours), theirs=_parse_side(theirs))
+
+
+def _can_split_conflict(data: bytes) -> bool:
+    try:
+        _split_conflict(data)
+    except ContentError:
+        return False
+    return True
 
 
 def parse_sides(data: bytes) -> Sides:

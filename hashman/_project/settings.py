@@ -37,6 +37,7 @@ class Project(Record):
     delta: str = "config_delta/*_diff.yaml"  # "" turns deltas off
     style: str = "compact"
     hint: str = ""
+    message: str = ""  # the subject of the commits that `fix` makes
     validate: bool = True
 
     settings_file: str | None = None
@@ -75,6 +76,15 @@ def _read_text(setting: _Setting) -> str:
             f"{setting.origin} must be a string", f'Write it in quotes: {setting.key} = "...".'
         )
     return setting.value
+
+
+def _read_line(setting: _Setting) -> str:
+    line = _read_text(setting).strip()
+    if not line or any(char < " " and char != "\t" for char in line):
+        raise UnusableProjectError(
+            f"{setting.origin} must be one line of text", "Correct it, or leave it out."
+        )
+    return line
 
 
 def _read_texts(setting: _Setting) -> list[str]:
@@ -147,6 +157,7 @@ _READERS = {
     "delta": _read_delta,
     "style": _read_style,
     "hint": _read_text,
+    "message": _read_line,
     "validate": _read_switch,
 }
 KEYS = tuple(_READERS)

@@ -21,7 +21,7 @@ def is_same_project(one: Project, other: Project) -> bool:
     )
 
 
-def _invocation_at(invocation: Invocation, marker: str) -> Invocation:
+def invocation_at(invocation: Invocation, marker: str) -> Invocation:
     """An invocation that leads to the project of a settings file or hashes file."""
     folder = parent(marker)
     hashes = None if basename(marker) in _FOUND_BY_NAME else marker
@@ -43,7 +43,7 @@ def _moved_candidates(known: Snapshot, other: Source) -> Iterator[Snapshot]:
         return
     for marker in _new_markers(known, other):
         with suppress(HashmanError):
-            candidate = take_snapshot(_invocation_at(known.invocation, marker), other)
+            candidate = take_snapshot(invocation_at(known.invocation, marker), other)
             if not known.source.exists(candidate.project.hashes):
                 yield candidate
 

@@ -173,3 +173,23 @@ def test_control_characters_in_an_unknown_key_are_kept(repo, value):
     repo.hashman("update")
     assert repo.recorded()["note"] == value
     repo.hashman("check")
+
+
+@pytest.mark.parametrize(
+    "conflict",
+    [
+        "<<<<<<< Conflict 1 of 1\n%%%%%%% Changes from base to side #1\n-{line}+{line}"
+        "+++++++ Contents of side #2\n{line}>>>>>>> Conflict 1 of 1 ends\n",
+        "<<<<<<< Conflict 1 of 1\n+++++++ Contents of side #1\n{line}------- Contents of base\n{line}"
+        "+++++++ Contents of side #2\n{line}>>>>>>> Conflict 1 of 1 ends\n",
+        "{line}=======\n{line}>>>>>>> half removed by hand\n}}",
+    ],
+    ids=["jj diff", "jj snapshot", "by hand"],
+)
+def test_the_advice_works_for_other_conflict_markers(repo, conflict):
+    line = next(each for each in repo.read(HASHES).decode().splitlines(keepends=True) if "compute" in each)
+    repo.write(HASHES, repo.read(HASHES).decode().replace(line, conflict.format(line=line), 1))
+    said = repo.refused("check")
+    assert "conflict markers" in said
+    repo.run("sh", "-c", said.partition("write it anew: ")[2])
+    repo.hashman("check")

@@ -113,3 +113,9 @@ def test_validate_false_records_templates_but_no_conflict(repo):
 def test_a_nul_in_paths(repo, pattern):
     repo.write("sub/hashman.toml", f'paths = "{pattern}"\nhashes = "h.json"\n')
     assert "NUL" in repo.refused("check", "-C", "sub")
+
+
+@pytest.mark.parametrize("value", ['""', r'"two\nlines"', r'"a\u0000"', "1"])
+def test_a_message_is_one_line(repo, value):
+    repo.write("hashman.toml", f"{SETTINGS}message = {value}\n")
+    assert "message must be" in repo.refused("check")

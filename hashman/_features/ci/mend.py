@@ -12,8 +12,8 @@ from hashman._features.ci.forge import PullRequest, find_forge, read_token
 from hashman._features.ci.gate import fix_command
 from hashman._features.ci.job import Event, Job
 from hashman._features.ci.mend_remote import Remote, RemoteError
+from hashman._features.merge.commits import CommitOptions, make_commits
 from hashman._features.merge.plan import FixPlan, plan_fix
-from hashman._features.merge.store import store_commits
 from hashman._features.merge.trial import forge_merge
 from hashman._project.invocation import Invocation
 from hashman._util.text import count
@@ -116,7 +116,9 @@ class Mender:
         if not plan.commits:
             return MendResult(pull, Outcome.NEEDS_NOTHING)
         identity = {name: os.environ.get(name) or default for name, default in _IDENTITY.items()}
-        commit = store_commits(self.remote.repo.with_env(identity), plan)
+        commit = make_commits(
+            self.remote.repo.with_env(identity), plan.head, plan.commits, CommitOptions(subject=plan.subject)
+        )
         # A plain push would bring back a branch that was deleted, or commits that were dropped from it.
         tip = self.remote.tip(pull.branch)
         if tip != plan.head:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from hashman._errors import HashmanError, NoProjectError
 from hashman._git import history
-from hashman._git.repo import Repo
+from hashman._git.target import default_target
 from hashman._project.find_project import find_project
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_commit, open_worktree
@@ -37,20 +37,13 @@ def old_side(snapshot: Snapshot, commit: str) -> Snapshot:
         return timeline.with_current_settings(commit)
 
 
-def default_base(repo: Repo) -> str:
-    remotes = history.remotes(repo)
-    remote = remotes[0] if len(remotes) == 1 else "origin"
-    branch = history.default_branch(repo, remote)
-    return f"{remote}/{branch}" if branch else "HEAD"
-
-
 def merge_base(snapshot: Snapshot, base: str | None) -> str | None:
     """None before the first commit."""
     repo = snapshot.invocation.need_repo("diff")
     head = snapshot.source.head()
     if base is None and not head:
         return None
-    base = base or default_base(repo)
+    base = base or default_target(repo, head or "HEAD") or "HEAD"
     target = history.require_commit(repo, base)
     if head and (found := history.merge_bases(repo, target, head)):
         return found[0]

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 
 import click
 
 from hashman._features.merge import report
 from hashman._features.merge.driver import merge_hashes_files
-from hashman._features.merge.fix import FixOptions, fix_branch
+from hashman._features.merge.fix import FixOptions, prepare_fix
 from hashman._features.merge.install import install, uninstall
 from hashman._features.merge.merged_hashes import ThreeWay
+from hashman._features.merge.move_branch import move_branch, uninterrupted
+from hashman._features.merge.trial import can_trial_merge
 from hashman._features.options import PATH, SharedOptions, open_snapshot, pass_shared, project_options
 from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import open_invocation
 from hashman._util import console
-from hashman._util.text import document
+from hashman._util.text import document, plain
+
+
+def _ask(question: str) -> bool:
+    return click.confirm(plain(question), err=True)
 
 
 @click.command("fix")
-@click.option("--base", metavar="REF", help="The branch to merge into (default: origin's default branch).")
+@click.option(
+    "--base", metavar="REF", help="The branch that this one is meant for (default: main, or the like)."
+)
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and change nothing.")
 @click.option("--signoff", is_flag=True, help="Add a Signed-off-by line to each commit.")
 @project_options
@@ -36,11 +45,17 @@ def fix_command(shared: SharedOptions, base: str | None, dry_run: bool, signoff:
       hashman fix --base upstream/main --dry-run
     """
 
-    options = FixOptions(base, dry_run, signoff)
+    can_ask = console.is_terminal(sys.stdin) and console.is_terminal(sys.stderr)
+    options = FixOptions(base, dry_run, signoff, _ask if can_ask else None)
     with open_invocation(shared.flags) as invocation:
-        plan = fix_branch(invocation, options)
-        console.write(report.fix(plan, options))
-    return 1 if plan.conflicts else 0
+        fix = prepare_fix(invocation, options)
+        text = report.describe(fix, invocation.show)  # now, because the merge may remove the current folder
+        with uninterrupted():
+            if fix.new_tip:
+                said = move_branch(invocation, fix.branch, fix.new_tip)
+                console.write_to_stderr(document(said.splitlines()))
+            console.write(text)
+    return 1 if fix.plan.conflicts else 0
 
 
 def _install(shared: SharedOptions) -> int:
@@ -49,7 +64,10 @@ def _install(shared: SharedOptions) -> int:
         install(snapshot)
         shown = snapshot.invocation.show(snapshot.project.hashes)
         undo = hashman_command(snapshot.invocation, "merge-driver", "--uninstall")
-        console.write(document([f"This clone now merges {shown} entry by entry.", f"Undo it with: {undo}"]))
+        lines = [f"This clone now merges {shown} entry by entry.", f"Undo it with: {undo}"]
+        if not can_trial_merge(snapshot.invocation.need_repo("a merge driver")):
+            lines.append("warning: that needs git 2.38. With this git, every merge of the file conflicts.")
+        console.write(document(lines))
     return 0
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from hashman._model import Key
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
 from hashman._verdict.drift import drift_against
@@ -78,3 +79,12 @@ def right_hashes(merged: Snapshot, files: ThreeWay[HashesFile], bases: Iterable[
         if base.hashes.algorithm == hashes.algorithm:
             stale -= inherited_keys(drift, base)
     return merged.hashes_renewed(hashes, stale)
+
+
+def new_entries(hashes: HashesFile, files: ThreeWay[HashesFile]) -> dict[Key, str]:
+    """The entries of a merged hashes file whose digest neither side recorded."""
+    return {
+        key: digest
+        for key, digest in hashes.entries.items()
+        if digest not in (files.ours.entries.get(key), files.theirs.entries.get(key))
+    }

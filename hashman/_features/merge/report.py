@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from hashman._features.check.report import finding_lines, paragraphs
-from hashman._features.merge.fix import FixOptions
-from hashman._features.merge.plan import FixPlan
-from hashman._util.text import count, document
+from hashman._features.merge.fix import PreparedFix
+from hashman._features.merge.plan import FixPlan, Recording
+from hashman._util.shell import spell
+from hashman._util.text import count, document, some
+
+_Show = Callable[[str], str]
 
 
-def _conflict_lines(plan: FixPlan) -> list[str]:
+def _conflict_lines(plan: FixPlan, show: _Show) -> list[str]:
     return paragraphs(
         [f"Merging {plan.target_name} conflicts in {count(len(plan.conflicts), 'file')}:"],
-        [f"  {plan.project.show(path)}" for path in plan.conflicts],
+        [f"  {show(path)}" for path in plan.conflicts],
         [
             f"Nothing was changed. Merge {plan.target_name} yourself, and resolve those conflicts.",
             "Then `hashman update` rebuilds the hashes file.",
@@ -19,30 +24,46 @@ def _conflict_lines(plan: FixPlan) -> list[str]:
     )
 
 
-def _record_lines(plan: FixPlan, options: FixOptions) -> list[str]:
-    if not plan.recorded:
-        return []
-    verb = "Would commit" if options.dry_run else "Committed"
-    headline = f"{verb} {plan.project.show(plan.project.hashes)}, with {count(len(plan.recorded), 'change')}:"
-    return paragraphs([headline], finding_lines(plan.project, plan.recorded, whole_archs=()))
+def _record_lines(fix: PreparedFix, recording: Recording) -> list[str]:
+    verb = "Committed" if fix.new_tip else "Would commit"
+    project, findings = recording.project, recording.findings
+    headline = f"{verb} {project.show(project.hashes)}, with {count(len(findings), 'change')}:"
+    return paragraphs([headline], finding_lines(project, findings, whole_archs=()))
 
 
-def _merge_lines(plan: FixPlan, options: FixOptions) -> list[str]:
+def _merge_lines(fix: PreparedFix, show: _Show) -> list[str]:
+    plan = fix.plan
     if not plan.merges:
         return []
-    verb = "Would merge" if options.dry_run else "Merged"
-    trouble = "conflict in the hashes file" if plan.hashes_conflicted else "have stale hashes"
-    return [f"{verb} {plan.target_name} with right digests, because a merge on the forge would {trouble}."]
+    verb = "Merged" if fix.new_tip else "Would merge"
+    trouble = f"conflict in {some(list(map(show, plan.settled)))}" if plan.settled else "have stale hashes"
+    merged = f"{plan.target_name} ({count(fix.incoming, 'commit')})"
+    return [f"{verb} {merged} with right hashes, because the pull request would {trouble}."]
 
 
-def fix(plan: FixPlan, options: FixOptions) -> str:
-    if plan.conflicts:
-        return document(_conflict_lines(plan))
-    ready = f"passes the gate and merges cleanly into {plan.target_name}"
-    if not plan.commits:
-        lines = [f"Nothing to fix: the branch's last commit {ready}."]
-        if plan.overlooks_edits:
+def _ending(fix: PreparedFix) -> list[str]:
+    ready = f"passes the check and merges cleanly into {fix.plan.target_name}"
+    lines = []
+    if not fix.plan.commits:
+        lines.append(f"Nothing to fix: the branch's last commit {ready}.")
+        if fix.overlooks_edits:
             lines.append("The project also has uncommitted changes. Commit them, then run this again.")
-        return document(lines)
-    ending = [] if options.dry_run else [f"The branch now {ready}. Push it when you are ready."]
-    return document(paragraphs(_record_lines(plan, options), _merge_lines(plan, options), ending))
+    elif fix.new_tip:
+        lines.append(f"The branch now {ready}. Push it when you are ready.")
+        if fix.plan.merges:  # `git reset` would lose staged work, even with --merge or --keep
+            lines.append(
+                f"To undo it: {spell(['git', 'checkout', '-B', fix.branch.name, fix.branch.tip[:12]])}"
+            )
+    return lines
+
+
+def describe(fix: PreparedFix, show: _Show) -> str:
+    doubts = [
+        f"This branch started from {target}. If it is meant for that, run: {command}"
+        for target, command in fix.other_targets.items()
+        if not fix.plan.merges  # or the user has been asked
+    ]
+    if fix.plan.conflicts:
+        return document(paragraphs(doubts, _conflict_lines(fix.plan, show)))
+    recordings = [_record_lines(fix, recording) for recording in fix.plan.recordings]
+    return document(paragraphs(*recordings, _merge_lines(fix, show), _ending(fix), doubts))

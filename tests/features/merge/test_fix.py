@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from support import COMPUTE, HASHES, HASHMAN, MEMORY, OTHER, SETTINGS
+from merging import diverge
+from support import COMPUTE, HASHES, HASHMAN, MEMORY, OTHER, SETTINGS, needs_ssh_keygen, signing_settings
 
 
 def fix(repo, *args, **options):
@@ -22,24 +23,7 @@ def subjects(repo):
 
 
 def script(repo, stage, text):
-    repo.write(f".git/hooks/{stage}", f"#!/bin/sh\n{text}\n")
-    (repo.path / ".git/hooks" / stage).chmod(0o755)
-
-
-@pytest.fixture
-def topic(repo):
-    """Both sides edit one config, and the branch forgets the hashes. Main has drift, and a new file."""
-    repo.branch("topic")
-    repo.replace(COMPUTE, "peak: 64", "peak: 128")
-    repo.commit("Raise the peak")
-    repo.switch("main")
-    repo.replace(COMPUTE, "title: Compute", "title: Shaders")
-    repo.commit(update=True)
-    repo.append(OTHER)
-    repo.write("docs/new.md", "New.\n")
-    repo.commit()
-    repo.switch("topic")
-    return repo
+    repo.script(f".git/hooks/{stage}", text)
 
 
 def test_records_only_what_the_branch_made_stale(repo):
@@ -144,26 +128,117 @@ def test_uncommitted_work_in_the_way(topic, path, how):
     assert state(topic) == before
 
 
-REFUSALS = {
-    "the first commit": ("pre-commit", "echo Not today; exit 1"),
-    "the merge": ("commit-msg", '! grep -q Merge "$1"'),
-    "a fixer": ("pre-commit", f"echo >> {HASHES}; exit 1"),
-    "a hook that stages": ("pre-commit", f"echo >> {HASHES}; git add {HASHES}"),
-}
-
-
-@pytest.mark.parametrize("name", REFUSALS)
-def test_a_hook_that_refuses_leaves_all_as_it_was(topic, name):
+@pytest.mark.parametrize("hook", ["echo Not today; exit 1", '! grep -q Merge "$1"'])
+def test_a_hook_that_refuses_leaves_all_as_it_was(topic, hook):
     leave_work(topic)
-    script(topic, *REFUSALS[name])
+    script(topic, "commit-msg", hook)
     before = state(topic)
-    fix(topic, code=2)
+    assert "commit-msg hook refused" in fix(topic, code=2).err
     assert state(topic) == before
+
+
+def test_which_hooks_run(topic):
+    for stage in ("pre-commit", "pre-merge-commit", "prepare-commit-msg", "post-commit", "post-merge"):
+        script(topic, stage, f'echo {stage} "$GIT_LITERAL_PATHSPECS" >> ../ran; echo Hello >&2')
+    script(topic, "commit-msg", 'printf "\\nChange-Id: I1\\n\\n\\n" >> "$1"')
+    assert "Hello" in fix(topic).err
+    assert topic.read("../ran").split() == [b"post-merge"]
+    assert (
+        topic.git("log", "-2", "--first-parent", "--format=%(trailers)").split() == ["Change-Id:", "I1"] * 2
+    )
+
+
+@pytest.mark.parametrize("where", ["on disk", "on main"])
+def test_the_setting_message_satisfies_a_hook(topic, where):
+    script(topic, "commit-msg", 'head -1 "$1" | grep -q "^chore: "')
+    assert 'message = "chore: ' in fix(topic, code=2).err
+    if where == "on main":
+        topic.switch("main")
+    topic.write("hashman.toml", SETTINGS + 'message = "chore: größe"\n')
+    if where == "on main":
+        topic.commit()
+        topic.switch("topic")
+    fix(topic)
+    assert subjects(topic) == ["chore: größe", "chore: größe", "Raise the peak"]
+
+
+@needs_ssh_keygen
+def test_signs_if_git_is_set_to(topic):
+    for key, value in signing_settings(topic).items():
+        topic.git("config", key, value)
+    fix(topic)
+    assert topic.git("log", "-2", "--first-parent", "--format=%G?").split() == ["G", "G"]
+
+
+def test_the_undo_keeps_staged_work(topic):
+    leave_work(topic)
+    before = state(topic)
+    topic.run("sh", "-c", fix(topic).out.partition("To undo it: ")[2])
+    assert state(topic) == before
+
+
+def test_a_pending_squash_keeps_its_message(topic):
+    topic.branch("notes")
+    topic.write("notes.txt", "Notes.\n")
+    topic.commit("Take notes")
+    topic.switch("topic")
+    topic.git("merge", "--squash", "notes")
+    fix(topic)
+    assert b"Take notes" in topic.read(".git/SQUASH_MSG")
+
+
+def test_a_checkout_that_fails_half_way_is_finished_by_the_advice(topic):
+    topic.write(".git/info/attributes", "docs/* filter=big\n")
+    for key, value in {"smudge": "false", "clean": "cat", "required": "true"}.items():
+        topic.git("config", f"filter.big.{key}", value)
+    leave_work(topic)
+    status, head = topic.git("status", "--porcelain"), topic.git("rev-parse", "HEAD")
+    said = fix(topic, code=2).err
+    assert "had already rewritten" in said and "Nothing was changed" not in said
+    assert topic.git("rev-parse", "HEAD") == head
+    topic.git("config", "filter.big.smudge", "cat")
+    topic.run("sh", "-c", said.partition("then finish: ")[2])
+    assert topic.git("status", "--porcelain") == status and topic.read("README.md").endswith(b"unstaged\n")
+    assert "Nothing to fix" in fix(topic).out
+
+
+def test_an_edit_that_git_is_told_to_overlook(topic):
+    topic.git("update-index", "--assume-unchanged", COMPUTE)
+    topic.append(COMPUTE)
+    assert "Nothing was changed" in topic.refused("fix", "--base", "main")
+
+
+def test_an_unstaged_deletion_is_not_undone(topic):
+    topic.remove(OTHER)
+    assert OTHER in topic.refused("fix", "--base", "main")
+
+
+def test_a_submodule_that_main_replaces_with_a_file(repo):
+    repo.git("submodule", "add", repo.clone("library").path, "lib")
+    repo.commit()
+    diverge(repo)
+    repo.git("rm", "lib")
+    repo.write("lib", "A file.\n")
+    repo.commit()
+    repo.switch("side")
+    repo.git("submodule", "update", "--init")
+    repo.append("lib/README.md")
+    assert "uncommitted work in lib" in repo.refused("fix", "--base", "main")
+
+
+@pytest.mark.parametrize("operation", ["cherry-pick", "revert"])
+def test_refuses_in_the_middle_of_an_operation_whose_conflict_is_resolved(topic, operation):
+    for peak in (1, 2):
+        topic.write(MEMORY, f"peak: {peak}\n")
+        topic.commit()
+    topic.git(operation, "HEAD~", code=1)
+    topic.git("checkout", "HEAD", "--", MEMORY)
+    assert f"{operation} is in progress" in topic.refused("fix", "--base", "main")
 
 
 def test_no_identity(topic):
     before = state(topic)
-    assert "git commit failed" in fix(topic, code=2, env={"GIT_AUTHOR_NAME": ""}).err
+    assert "empty ident name" in fix(topic, code=2, env={"GIT_AUTHOR_NAME": ""}).err
     assert state(topic) == before
 
 

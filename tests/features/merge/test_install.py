@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import hashman
@@ -49,3 +50,11 @@ def test_installed_from_a_folder_that_goes_away(repo):
     repo.remove("build")
     diverge(repo)
     repo.git("merge", "side")
+
+
+def test_install_says_what_an_old_git_lacks(repo):
+    real = shutil.which("git")
+    repo.script("../bin/git", f'[ "$1" = version ] && echo git version 2.34.1 && exit\nexec {real} "$@"')
+    assert "2.38" not in repo.hashman("merge-driver", "--install").out
+    env = {"PATH": f"{repo.path.parent}/bin{os.pathsep}{os.environ['PATH']}"}
+    assert "needs git 2.38" in repo.hashman("merge-driver", "--install", env=env).out

@@ -1,0 +1,152 @@
+"""Moving the checked-out branch forward, around any uncommitted work. git does it, in one step."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from hashman._errors import HashmanError
+from hashman._git.history import changed_paths, current_branch, require_commit
+from hashman._git.process import as_one_line, config_variables, fields, run_to_end
+from hashman._git.repo import Repo
+from hashman._project.command_lines import as_phrase
+from hashman._project.invocation import Invocation
+from hashman._util.paths import ancestors, with_slashes, within_any
+from hashman._util.shell import spell
+from hashman._util.text import count, some
+
+# In a reftable repository, some of these refs are not files.
+_REFS_OF_OPERATIONS = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
+_FOLDERS_OF_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase or `git am`",
+    "sequencer": "cherry-pick or revert",
+}
+# Without the others, a setting of the user's could make more of it than a fast-forward.
+_MERGE_OPTIONS = (
+    "--ff-only",
+    "--no-squash",
+    "--no-autostash",
+    "--no-overwrite-ignore",
+    "--no-verify-signatures",
+)
+
+
+@dataclass(frozen=True)
+class Branch:
+    name: str
+    tip: str
+
+
+def _unfinished_operation(repo: Repo) -> str | None:
+    for folder, operation in _FOLDERS_OF_OPERATIONS.items():
+        if os.path.exists(os.path.join(repo.git_dir, folder)):
+            return operation
+    for ref, operation in _REFS_OF_OPERATIONS.items():
+        if repo.ask("rev-parse", "-q", "--verify", ref):
+            return operation
+    return "merge" if repo.run("ls-files", "--unmerged") else None
+
+
+def checked_out_branch(repo: Repo) -> Branch:
+    """Raises HashmanError unless there is one that is free to move."""
+    if repo.bare:
+        raise HashmanError(f"{repo.top} has no working tree", "Run this in a checkout of the branch.")
+    if operation := _unfinished_operation(repo):
+        raise HashmanError(f"a {operation} is in progress", "Finish or abort it, then run this again.")
+    name = current_branch(repo)
+    if name is None:
+        raise HashmanError("no branch is checked out", "Switch to the branch that is to be merged.")
+    return Branch(name, require_commit(repo, "HEAD"))
+
+
+def _uncommitted_in_the_way(repo: Repo, tree: str) -> list[str]:
+    """The uncommitted files, even ignored ones, that going from HEAD to a tree would overwrite."""
+    paths = set(changed_paths(repo, "HEAD", tree))
+    status = repo.run("status", "--porcelain", "-z", "--no-renames", "-uno", "--ignore-submodules=all")
+    changed = {line[len("XY ") :] for line in fields(status)}
+    tracked = set(fields(repo.run("ls-files", "-z")))
+
+    # A file is also in the way of a folder of its name, and the reverse.
+    places = {place for path in paths for place in ancestors(path)}
+    in_the_way = {path for path in changed if path in places or within_any(path, paths)}
+    for path in paths - tracked:
+        for place in ancestors(path):
+            on_disk = Path(repo.top, place)
+            is_file = on_disk.is_symlink() or on_disk.is_file()
+            if is_file and place not in tracked:
+                in_the_way.add(place)
+        if Path(repo.top, path).is_dir():
+            in_the_way.update(fields(repo.run("ls-files", "--others", "-z", "--", path)))
+    # git leaves a submodule's files alone, unless a file takes its place.
+    for path in fields(repo.run("diff-tree", "-r", "-z", "--name-only", "--diff-filter=T", "HEAD", tree)):
+        if Path(repo.top, path, ".git").exists():
+            in_the_way.add(path)
+    return sorted(in_the_way)
+
+
+def require_clear_way(invocation: Invocation, tree: str) -> None:
+    """git checks less: it would bring back a file that the user has deleted."""
+    if in_the_way := _uncommitted_in_the_way(invocation.need_repo("fix"), tree):
+        raise HashmanError(
+            f"the fix would overwrite uncommitted work in {some(list(map(invocation.show, in_the_way)))}",
+            "Nothing was changed. Commit, stash or discard that work, then run this again.",
+        )
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Go on through Ctrl-C, `kill` and a terminal that closes."""
+    numbers = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")]
+    # Not SIG_IGN, which hooks would inherit.
+    handlers = {number: signal.signal(number, lambda *_: None) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def _failed_checkout(invocation: Invocation, branch: Branch, new_tip: str, said: str) -> HashmanError:
+    repo = invocation.need_repo("fix")
+    cause = f"git could not check the fix out: {said}"
+    written = _uncommitted_in_the_way(repo, new_tip)
+    if not written:
+        return HashmanError(cause, "Nothing was changed. Mend that, then run this again.")
+    git = ["git", "-C", with_slashes(repo.top)]
+    finish = [
+        # With two trees, only the files that differ between them are touched.
+        spell([*git, "read-tree", "--reset", "-u", "--no-recurse-submodules", branch.tip, new_tip]),
+        spell([*git, "update-ref", f"refs/heads/{branch.name}", new_tip, branch.tip]),
+    ]
+    return HashmanError(
+        cause,
+        f"The branch has not moved, and your own work is untouched, but git had already rewritten or removed "
+        f"{count(len(written), 'file')}. Mend the cause, then finish: {as_phrase(invocation, finish)}",
+    )
+
+
+def move_branch(invocation: Invocation, branch: Branch, new_tip: str) -> str:
+    """Fast-forward a branch, if it is still checked out as it was. Returns what git and its hooks said."""
+    repo = invocation.need_repo("fix")
+    require_clear_way(invocation, new_tip)
+    if checked_out_branch(repo) != branch:
+        raise HashmanError(
+            f"{branch.name} has moved, or is no longer checked out",
+            "The fix was not applied. Run this again.",
+        )
+    settings = [
+        ("pull.twohead", "recursive"),  # "ours" would override --ff-only
+        (f"branch.{branch.name}.mergeOptions", ""),
+        ("submodule.recurse", "false"),
+    ]
+    # Not the repository's own variables, which hooks must not get.
+    env = {**os.environ, **config_variables(os.environ, settings), "GIT_REFLOG_ACTION": "hashman fix"}
+    result = run_to_end(["merge", "--quiet", *_MERGE_OPTIONS, new_tip], repo.top, env, shielded=True)
+    if result.code and require_commit(repo, "HEAD") != new_tip:
+        raise _failed_checkout(invocation, branch, new_tip, as_one_line(result.stderr))
+    return os.fsdecode(result.stderr)

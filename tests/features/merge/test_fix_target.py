@@ -1,0 +1,74 @@
+"""Which branch `fix` and `diff` take for the target, when nobody names one."""
+
+import re
+
+import pytest
+
+from merging import edit
+from support import HASHMAN, MEMORY, on_terminal
+
+
+def merged(repo, rev):
+    return repo.run("git", "merge-base", "--is-ancestor", rev, "HEAD", code=None).code == 0
+
+
+@pytest.mark.parametrize("default", ["main", "develop"])
+def test_in_a_fork_whose_origin_is_old(repo, default):
+    repo.git("branch", "-M", default)
+    work = repo.clone("fork").clone("work")
+    edit(repo, "READS", "LOADS", MEMORY)
+    work.git("remote", "add", "-f", "upstream", repo.path)
+    work.branch("topic", f"upstream/{default}")
+    edit(work, "peak: 64", "peak: 128")
+    edit(repo, "title: Compute", "title: Shaders")
+    work.git("fetch", "upstream")
+    assert "LOADS" not in work.hashman("diff").out
+    assert f"Merged upstream/{default} (1 commit)" in work.hashman("fix").out
+
+
+def test_origin_is_the_target_where_upstream_is_far_behind(repo):
+    upstream = repo.clone("upstream")
+    edit(repo, "READS", "LOADS", MEMORY)
+    work = repo.clone("work")
+    work.git("remote", "add", "-f", "upstream", upstream.path)
+    work.branch("topic")
+    assert "merges cleanly into origin/main" in work.hashman("fix").out
+
+
+@pytest.fixture
+def work(repo):
+    """A clone. Its origin has a release branch, and has since changed a config on main."""
+    repo.git("branch", "release")
+    edit(repo, "title: Compute", "title: Shaders")
+    return repo.clone("work")
+
+
+@pytest.mark.parametrize("how", ["--track", "--no-track"])
+def test_a_backport_is_not_given_all_of_main(work, how):
+    work.git("switch", how, "-c", "backport", "origin/release")
+    edit(work, "peak: 64", "peak: 128")
+    commands = re.findall("`(.*?)`", work.refused("fix"))
+    assert commands == ["hashman fix --base origin/release", "hashman fix --base origin/main"]
+    work.refused("fix", "--dry-run")
+    assert "Nothing to fix" in work.run(*commands[0].split()).out and not merged(work, "origin/main")
+
+
+def test_a_backport_that_needs_no_merge_is_told_of_its_release(work):
+    work.git("switch", "-c", "backport", "origin/release")
+    assert "hashman fix --base origin/release" in work.hashman("fix").out
+
+
+def test_a_branch_that_tracks_its_namesake_goes_ahead(work):
+    work.git("switch", "release")
+    edit(work, "peak: 64", "peak: 128")
+    work.hashman("fix")
+    assert merged(work, "origin/main")
+
+
+@pytest.mark.parametrize(("typed", "agrees"), [(b"y\n", True), (b"n\n", False), (b"\n", False)])
+def test_on_a_terminal_it_asks(work, typed, agrees):
+    work.branch("topic", "main~")
+    edit(work, "peak: 64", "peak: 128")
+    assert b"brings in 1 commit. Is this branch meant" in on_terminal(work, HASHMAN, "fix", typed=typed)
+    assert merged(work, "origin/main") == agrees
+    assert b"meant for" not in on_terminal(work, HASHMAN, "fix", "--base", "origin/main", typed=b"n\n")
