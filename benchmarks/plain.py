@@ -14,4 +14,9 @@ for arch in args.configs.glob("gfx*"):
     files = {path.name: hashlib.md5(path.read_bytes()).hexdigest() for path in arch.glob("*.yaml")}
     deltas = [hashlib.md5(path.read_bytes()).hexdigest() for path in arch.glob("config_delta/*_diff.yaml")]
     actual[arch.name] = {"delta_hash": deltas[0] if deltas else None, "files": files}
-raise SystemExit(actual != json.loads(args.hashes.read_text())["archs"])
+recorded = json.loads(args.hashes.read_text())["archs"]
+inputs = recorded.pop("_inputs", {"files": {}})["files"]
+stale = [name for name in inputs if hashlib.md5(Path(name).read_bytes()).hexdigest() != inputs[name]]
+raise SystemExit(
+    bool(stale) or actual != {arch: {"delta_hash": None} | own for arch, own in recorded.items()}
+)

@@ -4,9 +4,15 @@ import argparse
 
 import checking
 import explaining
+import generating
 import reviewing
 
-TABLES = {"check": checking.print_table, "diff": reviewing.print_table, "explain": explaining.print_table}
+TABLES = {
+    "check": checking.print_table,
+    "generated": generating.print_table,
+    "diff": reviewing.print_table,
+    "explain": explaining.print_table,
+}
 
 
 def main() -> None:

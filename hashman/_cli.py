@@ -16,6 +16,7 @@ from hashman._util import console, progress
 _COMMANDS = {
     "check": "hashman._features.check.cli",
     "update": "hashman._features.check.cli",
+    "generate": "hashman._features.generate.cli",
     "fix": "hashman._features.merge.cli",
     "explain": "hashman._features.explain.cli",
     "diff": "hashman._features.diff.cli",

@@ -27,6 +27,10 @@ else:
 DELTA = "/delta"
 # Under `paths`, the files of no architecture are recorded as if they were this one's.
 SHARED = "_shared"
+# The files that a generator reads are recorded as if they were this one's.
+INPUTS = "_inputs"
+# The entry that ties the generator's command to the recorded inputs. It has no file.
+INPUTS_HASH = Key(INPUTS, "/inputs_hash")
 
 
 class Step(Record):
@@ -40,7 +44,7 @@ class Finding(_Result):
     """One file that disagrees with its entry. Paths start at the repository's root."""
 
     kind: str  # "modified", "added" or "removed"
-    role: str  # "config" or "delta"
+    role: str  # "config", "delta" or "input"
     arch: str
     path: str
     recorded: str | None

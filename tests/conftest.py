@@ -59,6 +59,18 @@ def repo(_template, tmp_path):
     return Repo(tmp_path / "repo")
 
 
+@pytest.fixture(scope="session")
+def _generated_template(_isolated, tmp_path_factory):
+    return make_repo(tmp_path_factory.mktemp("template") / "repo", project="generated")
+
+
+@pytest.fixture
+def generated(_generated_template, tmp_path):
+    """fixtures/generated, committed on main."""
+    shutil.copytree(_generated_template.path, tmp_path / "generated")
+    return Repo(tmp_path / "generated")
+
+
 @pytest.fixture
 def empty(tmp_path):
     (tmp_path / "empty").mkdir()

@@ -28,6 +28,8 @@ COMPUTE = "configs/gfx200/compute.yaml"
 MEMORY = "configs/gfx200/memory.yaml"
 OTHER = "configs/gfx300/summary.yaml"
 DELTA = "configs/gfx100/config_delta/gfx300_diff.yaml"
+# In fixtures/generated
+CHIP, TEMPLATE, OUTPUT = "chips/gfx200.json", "templates/cache.yaml", "configs/gfx200/cache.yaml"
 SETTINGS = f'configs = "configs"\nhashes = "{HASHES}"\n'
 SOURCES = [[], ["--tracked"], ["--staged"], ["--rev", "HEAD"], ["--no-git"]]
 GIT = tuple(map(int, re.findall(r"\d+", subprocess.check_output(["git", "version"], text=True))[:2]))
@@ -161,15 +163,15 @@ class Repo:
 
     def paste(self, text, anywhere=False):
         """Run the advice in a message. `anywhere`: in another folder, with hashman off the PATH."""
-        command = re.search(r"^ *(?:Record them|Stage the hashes): +(.*)$", text, re.MULTILINE)
+        command = re.search(r"^ *(?:Record them|Stage the hashes|Regenerate): +(.*)$", text, re.MULTILINE)
         assert command, text
         path = os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])
         self.run("sh", "-c", command[1], **({"cwd": "/", "env": {"PATH": path}} if anywhere else {}))
         return command[1]
 
 
-def make_repo(path, *init):
-    shutil.copytree(ROOT / "fixtures", path)
+def make_repo(path, *init, project=""):
+    shutil.copytree(ROOT / "fixtures" / project, path, ignore=shutil.ignore_patterns("generated"))
     made = Repo(path)
     made.git("init", "-q", *init)
     made.write("README.md", "A project.\n")

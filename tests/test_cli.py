@@ -62,3 +62,7 @@ def test_each_command_in_a_process_of_its_own(repo, args, said):
     repo.replace(COMPUTE, "peak: 64", "peak: 128")
     repo.commit(update=True)
     assert said in repo.hashman(*args.split(), new_process=True).out
+
+
+def test_generate_in_a_process_of_its_own(generated):
+    assert "is unchanged" in generated.hashman("generate", new_process=True).out

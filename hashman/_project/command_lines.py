@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import shutil
 import sys
@@ -111,20 +112,36 @@ def _needed_add_options(invocation: Invocation, path: str) -> list[str]:
     return options
 
 
-def git_add_command(invocation: Invocation, written: str, *others: str) -> str:
-    """A command that stages a file that hashman writes, and other paths with it."""
-    # Writing through a link changes its target, so that is the file to stage.
-    written = relative(os.path.realpath(invocation.absolute(written)), invocation.root)
-    paths = [written, *others]
+def _git_add(invocation: Invocation, paths: list[str], options: list[str], are_patterns: bool = False) -> str:
     if invocation.audience == "hook":
-        words, shown = ["git", "-C", with_slashes(invocation.root)], paths
+        words, shown = ["git", "-C", with_slashes(invocation.root)], [path or "." for path in paths]
     elif escapes(relative(invocation.readers_folder(), invocation.root)):
-        words, shown = ["git", "-C", invocation.show("")], paths
+        words, shown = ["git", "-C", invocation.show("")], [path or "." for path in paths]
     else:
         words, shown = ["git"], [invocation.show(path) for path in paths]
-    if any(path.startswith(":") or not set(path).isdisjoint("*?[\\") for path in shown):
+    if not are_patterns and any(not set(path).isdisjoint("*?[\\") for path in shown):
         words.append("--literal-pathspecs")
-    words += ["add", *_needed_add_options(invocation, written)]
-    if any(path.startswith("-") for path in shown):
-        words.append("--")
-    return _spell(invocation, [*words, *shown])
+    # git would take these for an option, or for a pathspec's magic.
+    shown = [f"./{path}" if path.startswith(("-", ":")) else path for path in shown]
+    return _spell(invocation, [*words, "add", *options, *shown])
+
+
+def _behind_links(invocation: Invocation, written: str) -> str:
+    """Writing through a link changes its target, so that is the file to stage."""
+    return relative(os.path.realpath(invocation.absolute(written)), invocation.root)
+
+
+def git_add_command(invocation: Invocation, written: str, *others: str) -> str:
+    """A command that stages a file that hashman writes, and other paths with it."""
+    written = _behind_links(invocation, written)
+    return _git_add(invocation, [written, *others], _needed_add_options(invocation, written))
+
+
+def git_add_matching(invocation: Invocation, written: str, patterns: list[str]) -> list[str]:
+    """Commands that stage a file that hashman writes, and all that some of git's pathspecs match."""
+    written = _behind_links(invocation, written)
+    options = _needed_add_options(invocation, written)
+    if "-f" not in options:
+        return [_git_add(invocation, [*patterns, glob.escape(written)], options, are_patterns=True)]
+    options.remove("-f")  # it would stage every ignored file that matches
+    return [_git_add(invocation, patterns, options, are_patterns=True), git_add_command(invocation, written)]

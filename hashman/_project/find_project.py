@@ -57,13 +57,15 @@ def _settings_above(invocation: Invocation, source: Source, hashes: str | None) 
 
 def _with_flags(invocation: Invocation, search: SettingsSearch, flagged: Settings) -> Settings:
     values = search.settings | flagged
-    if "paths" in values and "configs" in flagged:
-        if values.get("hashes") == search.settings.get("hashes"):
-            raise UnusableProjectError(
-                f"{invocation.show(search.file or '')} sets paths, which --configs cannot go with",
-                "Name no configs folder, or name another project's hashes file with --hashes.",
-            )
-        del values["paths"]
+    if "configs" not in flagged:
+        return values
+    if values.get("hashes") != search.settings.get("hashes"):  # the flags name another project
+        return {key: value for key, value in values.items() if key not in ("paths", "inputs", "generate")}
+    if "paths" in values:
+        raise UnusableProjectError(
+            f"{invocation.show(search.file or '')} sets paths, which --configs cannot go with",
+            "Name no configs folder, or name another project's hashes file with --hashes.",
+        )
     return values
 
 

@@ -7,14 +7,17 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from hashman._errors import ContentError, UnusableProjectError
+from hashman._git.history import MOST_PATHS
 from hashman._project import settings
 from hashman._project.invocation import Invocation
+from hashman._project.rules import rule_for
 from hashman._project.settings import Settings, SettingsFile
 from hashman._sources.base import Source
 from hashman._sources.index import Index
 from hashman._sources.links import is_checked_out_as_file, read_behind
 from hashman._util.files import read_file
-from hashman._util.paths import ancestors, escapes, join
+from hashman._util.paths import ancestors, escapes, join, parent
+from hashman._util.patterns import inclusions
 from hashman._util.records import Record
 
 
@@ -118,6 +121,13 @@ def find_settings_even_if_sparse(invocation: Invocation, source: Source, folder:
     return _first_with_settings(_candidates(invocation, folder), read)
 
 
+def _input_roots(search: SettingsSearch) -> list[str]:
+    base = parent(search.file or "")
+    rules = [rule_for(base, pattern) for pattern in inclusions(search.settings.get("inputs", ()))]
+    roots = {rule.only_path or rule.folder for rule in rules}
+    return sorted(roots) if len(roots) <= MOST_PATHS and "" not in roots else []
+
+
 def begin_listing_project(invocation: Invocation, index: Index) -> None:
     """Have git list what will most likely be needed: what the disk's settings name, or else every file."""
     paths = _candidates(invocation, invocation.start)
@@ -125,6 +135,6 @@ def begin_listing_project(invocation: Invocation, index: Index) -> None:
         on_disk = _first_with_settings(paths, lambda path: _settings_on_disk(invocation, index, path))
         if on_disk.file:
             named = [on_disk.settings[key] for key in ("configs", "hashes") if key in on_disk.settings]
-            index.begin_listing([*paths, *named])
+            index.begin_listing([*paths, *named, *_input_roots(on_disk)])
         elif invocation.configs is None or invocation.hashes is None:
             index.begin_listing([""])

@@ -5,45 +5,59 @@ from __future__ import annotations
 import os
 
 from hashman._errors import ContentError, HashmanError
-from hashman._project.command_lines import as_phrase, git_add_command, update_command
+from hashman._project.command_lines import (
+    as_phrase,
+    git_add_command,
+    hashman_command,
+    update_command,
+)
 from hashman._project.hashes_file import ConflictError
 from hashman._project.invocation import Invocation
+from hashman._project.settings import Project
 from hashman._sources.base import Source
 from hashman._util.paths import escapes, relative
 
 
-def _rebuild_command(invocation: Invocation, source: Source, hashes: str, *flags: str) -> str:
-    update = update_command(invocation, source, *flags)
-    return (
-        update
-        if source.sees_untracked
-        else as_phrase(invocation, [update, git_add_command(invocation, hashes)])
-    )
+def _rebuild_command(invocation: Invocation, source: Source, project: Project, *flags: str) -> str:
+    if project.is_generated:
+        command = hashman_command(invocation, "generate")
+    else:
+        command = update_command(invocation, source, *flags)
+    if source.sees_untracked:
+        return command
+    if project.is_generated:
+        return f"run {command}, then stage the configs and the hashes."
+    return as_phrase(invocation, [command, git_add_command(invocation, project.hashes)])
 
 
 def not_a_file(invocation: Invocation, hashes: str) -> HashmanError:
     return HashmanError(f"{invocation.show(hashes)} is not a file", "Name a file for the hashes.")
 
 
-def unreadable(invocation: Invocation, source: Source, hashes: str, error: ContentError) -> HashmanError:
+def unreadable(
+    invocation: Invocation, source: Source, project: Project, hashes: str, error: ContentError
+) -> HashmanError:
     if isinstance(error, ConflictError):
-        rebuild = _rebuild_command(invocation, source, hashes)
-        remedy = f"Resolve any conflicts in the configs, then write it anew: {rebuild}"
+        rebuild = _rebuild_command(invocation, source, project)
+        files = "inputs" if project.is_generated else "configs"
+        remedy = f"Resolve any conflicts in the {files}, then write it anew: {rebuild}"
     else:
-        rebuild = _rebuild_command(invocation, source, hashes, "--force")
-        remedy = f"Restore it from git, or write it anew: {rebuild}"
+        rebuild = _rebuild_command(invocation, source, project, "--force")
+        first = "delete it and " if project.is_generated else ""
+        remedy = f"Restore it from git, or {first}write it anew: {rebuild}"
     if source.commit_name:
         remedy = f"On the branch that has {source.commit_name}: {remedy}"
     return HashmanError(f"{invocation.show(hashes)} {error}", remedy)
 
 
-def absent(invocation: Invocation, source: Source, hashes: str) -> HashmanError:
+def absent(invocation: Invocation, source: Source, project: Project) -> HashmanError:
+    hashes = project.hashes
     shown, absolute = invocation.show(hashes), invocation.absolute(hashes)
     if os.path.isdir(absolute):
         return not_a_file(invocation, hashes)
     if not source.sees_untracked and escapes(relative(os.path.realpath(absolute), invocation.root)):
         return HashmanError(f"{shown} is outside the repository", "Move it in, or use the default source.")
-    rebuild = _rebuild_command(invocation, source, hashes)
+    rebuild = _rebuild_command(invocation, source, project)
     if source.commit_name:
         return HashmanError(
             f"commit {source.commit_name} has no hashes file {shown}",

@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from hashman._errors import ContentError
-from hashman._model import DELTA, Key
-from hashman._util.digests import LENGTHS
+from hashman._model import DELTA, INPUTS, INPUTS_HASH, Key
+from hashman._util.digests import LENGTHS, hasher
 from hashman._util.paths import escapes, native, portable
 from hashman._util.records import Record
 
@@ -40,6 +40,15 @@ class HashesFile(Record):
     spaced: bool = False
     final_newline: bool = True
     climbing_key: Key | None = None  # one whose name starts with "../", which only some layouts allow
+
+    def inputs_digest(self, command: str) -> str:
+        """What `inputs_hash` should be: one digest over a generator's command and the recorded inputs."""
+        inputs = {
+            portable(key.name): digest
+            for key, digest in self.entries.items()
+            if key.arch == INPUTS and key != INPUTS_HASH
+        }
+        return hasher(self.algorithm, json.dumps([command, inputs], sort_keys=True).encode()).hexdigest()
 
     def require_names_inside(self) -> None:
         """Raise ContentError if a name leads out of its architecture's folder."""
@@ -164,7 +173,7 @@ def _check_depth(level: list[Any]) -> None:
 def _climbing_key(text: str, keys: Collection[Key]) -> Key | None:
     if ".." not in text and "\\" not in text:  # then no name has it, even as an escape
         return None
-    return next((key for key in keys if escapes(key.name)), None)
+    return next((key for key in keys if escapes(key.name) and key.arch != INPUTS), None)
 
 
 def _interpret(text: str, top: Any) -> HashesFile:
@@ -182,6 +191,8 @@ def _interpret(text: str, top: Any) -> HashesFile:
         if record.get("delta_hash") is not None:
             entries[Key(arch, DELTA)] = record["delta_hash"]
         unknown |= {(arch, key): record[key] for key in record.keys() - {"files", "delta_hash"}}
+    if (INPUTS, "inputs_hash") in unknown:
+        entries[INPUTS_HASH] = unknown.pop((INPUTS, "inputs_hash"))
     _check_depth([unknown])
     return HashesFile(
         entries=entries,
@@ -210,7 +221,7 @@ def parse(data: bytes) -> HashesFile:
     hashes = _in_lower_case(hashes)
     for key, digest in hashes.entries.items():
         if not _are_digests([digest], algorithm):
-            name = "delta_hash" if key.name == DELTA else key.name
+            name = "delta_hash" if key.name == DELTA else key.name.removeprefix("/")
             raise ContentError(
                 f'has a malformed digest for "{name}" in "{key.arch}": '
                 f"{algorithm} takes {LENGTHS[algorithm]} hex digits"
@@ -279,6 +290,8 @@ def render(hashes: HashesFile) -> bytes:
     for key, digest in hashes.entries.items():
         if key.name == DELTA:
             record_of(key.arch)["delta_hash"] = digest
+        elif key == INPUTS_HASH:
+            record_of(key.arch)["inputs_hash"] = digest
         else:
             record_of(key.arch)["files"][portable(key.name)] = digest
     for place, value in hashes.unknown.items():

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 from hashman._model import SHARED
 from hashman._util.paths import as_prefix, join, within
-from hashman._util.patterns import ARCH, ArchGlob, Glob, has_wildcards, plain_start
+from hashman._util.patterns import ARCH, ArchGlob, Glob, exclusions, has_wildcards, inclusions, plain_start
 from hashman._util.records import Record
 
 
@@ -35,6 +36,7 @@ class Rule:
         self.is_flat = "/" not in pattern and "**" not in pattern
         self._prefix = as_prefix(folder)
         self.start = self._prefix + plain_start(pattern)  # of every path that it matches
+        self.only_path = None if has_wildcards(pattern) else self.start
         self._glob = Glob(pattern)
 
     def arch_of(self, path: str) -> str | None:
@@ -165,3 +167,35 @@ class Exclusion:
     def matches(self, path: str) -> bool:
         inside = path[len(self._prefix) :]
         return path.startswith(self._prefix) and any(glob.matches(inside) for glob in self._globs)
+
+
+class RuleSet:
+    """The rules and exclusions of one setting. A project may have thousands."""
+
+    def __init__(self, rules: list[Rule], excluded: list[Exclusion]) -> None:
+        self.rules = rules
+        self._excluded = excluded
+        self._numbers_by_start: dict[str, list[int]] = {}
+        for number, rule in enumerate(rules):
+            self._numbers_by_start.setdefault(rule.start, []).append(number)
+        self._start_lengths = set(map(len, self._numbers_by_start))
+
+    def near(self, path: str) -> list[Rule]:
+        """The rules that could match a path, in their order."""
+        if len(self._numbers_by_start) <= 1:
+            return self.rules
+        starts = {path[:length] for length in self._start_lengths}
+        numbers = [number for start in starts for number in self._numbers_by_start.get(start, ())]
+        return [self.rules[number] for number in sorted(numbers)]
+
+    def first_match(self, path: str) -> Rule | None:
+        return next((rule for rule in self.near(path) if rule.arch_of(path)), None)
+
+    def excludes(self, path: str) -> bool:
+        return bool(self._excluded) and any(exclusion.matches(path) for exclusion in self._excluded)
+
+
+def rules_for(base: str, patterns: Sequence[str]) -> RuleSet:
+    """For the patterns of `paths` or `inputs`, which start in the folder `base`."""
+    rules = [rule_for(base, pattern) for pattern in inclusions(patterns)]
+    return RuleSet(rules, [Exclusion(base, pattern) for pattern in exclusions(patterns)])

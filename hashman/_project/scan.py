@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 
 from hashman._errors import ContentError
-from hashman._model import SHARED, Key, Notice
+from hashman._model import INPUTS, SHARED, Key, Notice
 from hashman._project.invocation import Invocation
 from hashman._project.layout import Layout
 from hashman._project.settings import Project
@@ -29,6 +29,7 @@ class CoveredFile(Record):
 class Problem(Record):
     cause: str
     remedy: str
+    setting: str | None = None  # if the problem is that this one matches nothing
 
 
 class Scan(Record):
@@ -115,14 +116,29 @@ class _Scanner:
             key = Key(key.arch, file.path)  # so that a change to this one shows too
         if key.arch == SHARED:
             self._check_is_shared(file.path)
+        if self._project.is_generated:
+            self._check_is_no_input(file.path)
         files[key] = file
 
     def _check_is_shared(self, path: str) -> None:
-        rule = self._layout.rule_of(path)
+        rule = self._layout.configs.first_match(path)
         if self._layout.is_shared(SHARED) and rule and rule.has_arch:
             self._problem(
                 f"{self._origin('paths')}: {self._show(path)} would be in an architecture called {SHARED}",
                 "That name is for shared files. Rename it, or list it first in a pattern without {arch}.",
+            )
+
+    def _check_is_no_input(self, path: str) -> None:
+        key = self._layout.config_key(path)
+        if key and key.arch == INPUTS:
+            self._problem(
+                f"{self._show(path)} would be in an architecture called {INPUTS}",
+                f'That name is for the inputs. Rename it, or add "!{INPUTS}" to `archs`.',
+            )
+        elif key and self._layout.input_key(path):
+            self._problem(
+                f"{self._origin('inputs')}: {self._show(path)} is both an input and a config",
+                "Narrow the patterns, or exclude it from one of them with a pattern that starts with !.",
             )
 
     def _origin(self, key: str) -> str | None:
@@ -145,15 +161,22 @@ class _Scanner:
         )
 
     def _check_settings(self) -> None:
-        project, files = self._project, self._scan.files
-        for unmatched in unmatched_settings(project, self._layout, self._source, files, self._show):
+        project, layout, files = self._project, self._layout, self._scan.files
+        for unmatched in unmatched_settings(project, layout, self._source, files, self._show):
             origin = self._origin(unmatched.setting)
-            self._problem(f"{origin}: {unmatched.cause}" if origin else unmatched.cause, unmatched.remedy)
-        if project.settings_file and "--archs" not in project.origins.values():
-            for pattern in idle_patterns(project, self._layout, [file.path for file in files.values()]):
-                self._warn_uncovered(
-                    None, project.settings_file, f'has "{pattern}" in `paths`, which covers no file'
-                )
+            cause = f"{origin}: {unmatched.cause}" if origin else unmatched.cause
+            self._scan.problems.append(
+                Problem(cause=cause, remedy=unmatched.remedy, setting=unmatched.setting)
+            )
+        if not project.settings_file or "--archs" in project.origins.values():
+            return
+        for setting, patterns, rules in (
+            ("paths", project.paths, layout.configs),
+            ("inputs", project.inputs, layout.inputs),
+        ):
+            for pattern in idle_patterns(patterns, rules, (file.path for file in files.values())):
+                message = f'has "{pattern}" in `{setting}`, which covers no file'
+                self._warn_uncovered(None, project.settings_file, message)
 
     def run(self, roots: list[str]) -> Scan:
         self._walk_all(roots)

@@ -11,6 +11,7 @@ from functools import partial
 from hashman._errors import UnusableProjectError
 from hashman._project.pattern_checks import arch_patterns, clean_patterns, file_pattern, path_pattern
 from hashman._util.paths import escapes, is_anchored, join, native, parent
+from hashman._util.patterns import ARCH
 from hashman._util.records import Record
 from hashman._util.text import suggestion
 
@@ -39,6 +40,8 @@ class Project(Record):
     hint: str = ""
     message: str = ""  # the subject of the commits that `fix` makes
     validate: bool = True
+    inputs: tuple[str, ...] = ()  # what the configs are generated from
+    generate: str = ""  # the command that does so
 
     settings_file: str | None = None
     settings_are_in_git: bool = True  # false if the source lacks them, so that they came from the disk
@@ -47,9 +50,22 @@ class Project(Record):
     consulted: dict[str, Settings | None]
 
     @property
+    def settings_folder(self) -> str:
+        return parent(self.settings_file or "")
+
+    @property
     def base(self) -> str:
-        """The folder in which the patterns start."""
-        return parent(self.settings_file or "") if self.configs is None else self.configs
+        """The folder in which the configs' patterns start."""
+        return self.settings_folder if self.configs is None else self.configs
+
+    @property
+    def is_generated(self) -> bool:
+        return bool(self.generate)
+
+    @property
+    def recording_command(self) -> str:
+        """The one of hashman's commands that records this project's files."""
+        return "generate" if self.is_generated else "update"
 
 
 class SettingsFile(Record):
@@ -124,6 +140,23 @@ def _read_paths(setting: _Setting) -> tuple[str, ...]:
     return clean_patterns(_read_texts(setting), setting.origin, clean)
 
 
+def _read_inputs(setting: _Setting) -> tuple[str, ...]:
+    if any(ARCH in pattern for pattern in _read_texts(setting)):
+        raise UnusableProjectError(
+            f"{setting.origin} has {ARCH}, but an input belongs to no architecture", "Write * in its place."
+        )
+    return _read_paths(setting)
+
+
+def _read_command(setting: _Setting) -> str:
+    command = _read_text(setting)
+    if not command.strip() or "\0" in command:
+        raise UnusableProjectError(
+            f"{setting.origin} is empty, or has a NUL", f'For example: {setting.key} = "python generate.py"'
+        )
+    return command
+
+
 def _read_delta(setting: _Setting) -> str:
     if not isinstance(setting.value, str):
         raise UnusableProjectError(
@@ -159,6 +192,8 @@ _READERS = {
     "hint": _read_text,
     "message": _read_line,
     "validate": _read_switch,
+    "inputs": _read_inputs,
+    "generate": _read_command,
 }
 KEYS = tuple(_READERS)
 
@@ -219,11 +254,19 @@ def _read_table(file: SettingsFile, table: dict[str, Any]) -> Settings:
                 f"{file.shown}: paths stands beside {key}",
                 "paths takes the place of configs, files and delta. Keep one form.",
             )
+    for key, partner in (("inputs", "generate"), ("generate", "inputs")):
+        if key in table and partner not in table:
+            raise UnusableProjectError(
+                f"{file.shown}: {key} stands without {partner}",
+                "Set both: generate is the command that writes the configs, and inputs is what it reads.",
+            )
     return {key: _READERS[key](_Setting(file=file, key=key, value=value)) for key, value in table.items()}
 
 
 def _known_paths(file: SettingsFile, table: dict[str, Any]) -> list[str] | None:
     """Where the project's files are, if broken settings still say that."""
+    if "inputs" in table:  # which may be anywhere, and of any type
+        return [""]
     try:
         return [
             _read_path(_Setting(file=file, key=key, value=table.get(key))) for key in ("configs", "hashes")

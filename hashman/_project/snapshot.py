@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from hashman._errors import ContentError, HashmanError
-from hashman._model import Key
+from hashman._model import INPUTS, INPUTS_HASH, Key
 from hashman._project import hashes_file
 from hashman._project.find_project import find_project
 from hashman._project.find_settings import stored_settings
@@ -105,7 +105,7 @@ class Snapshot:
         if self.hashes_data is None:
             from hashman._project.hashes_errors import absent
 
-            raise absent(self.invocation, self.source, self.project.hashes)
+            raise absent(self.invocation, self.source, self.project)
         try:
             hashes = hashes_file.parse(self.hashes_data)
             self.layout.check_names(hashes)
@@ -113,7 +113,9 @@ class Snapshot:
         except ContentError as error:
             from hashman._project.hashes_errors import unreadable
 
-            raise unreadable(self.invocation, self.source, self.hashes_on_disk, error) from error
+            raise unreadable(
+                self.invocation, self.source, self.project, self.hashes_on_disk, error
+            ) from error
 
     def require_checkable(self) -> HashesFile:
         """The hashes file. Raises HashmanError if that, or the covered files, cannot be read."""
@@ -142,10 +144,13 @@ class Snapshot:
         self.source.prefetch(files[key].real_path for key in wanted)
         return {key: self.source.digest(files[key].real_path, algorithm) for key in track(wanted, "Hashing")}
 
-    def hashes_renewed(self, hashes: HashesFile, keys: Collection[Key]) -> HashesFile:
-        """A hashes file in which these entries are right, and the others are as they were."""
-        kept = {key: digest for key, digest in hashes.entries.items() if key not in keys}
-        return hashes.replace(entries=kept | self.digests(hashes.algorithm, keys))
+    def hashes_renewed(self, hashes: HashesFile, keys: Collection[Key] | None = None) -> HashesFile:
+        """A hashes file in which these entries, or all, are right. The others are as they were."""
+        kept = {key: digest for key, digest in hashes.entries.items() if keys is not None and key not in keys}
+        renewed = hashes.replace(entries=kept | self.digests(hashes.algorithm, keys))
+        if self.project.is_generated and (keys is None or any(key.arch == INPUTS for key in keys)):
+            renewed.entries[INPUTS_HASH] = renewed.inputs_digest(self.project.generate)
+        return renewed
 
 
 def take_snapshot(invocation: Invocation, source: Source) -> Snapshot:

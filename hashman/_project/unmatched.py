@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from hashman._model import DELTA, Key
 from hashman._project.layout import Layout
+from hashman._project.rules import RuleSet
 from hashman._project.settings import Project
 from hashman._sources.base import Source
 from hashman._util.paths import as_prefix
@@ -74,21 +75,30 @@ def _in_paths_form(project: Project, layout: Layout, source: Source, keys: set[K
         yield Unmatched(setting="paths", cause=cause, remedy=_path_remedy(source, "patterns"))
 
 
+def unmatched_inputs(patterns: Sequence[str]) -> Unmatched:
+    remedy = "Correct it. For a folder, write FOLDER/**. Patterns skip files that git ignores, and dot files."
+    return Unmatched(setting="inputs", cause=f'no file matches "{some(patterns)}"', remedy=remedy)
+
+
 def unmatched_settings(
     project: Project, layout: Layout, source: Source, files: Mapping[Key, object], show: Callable[[str], str]
 ) -> Iterator[Unmatched]:
+    configs = {key for key in files if not layout.holds_inputs(key.arch)}
+    if project.inputs and len(configs) == len(files):
+        yield unmatched_inputs(project.inputs)
     if project.paths:
-        return _in_paths_form(project, layout, source, set(files))
-    return _in_configs_form(project, layout, source, set(files), show)
+        yield from _in_paths_form(project, layout, source, configs)
+    else:
+        yield from _in_configs_form(project, layout, source, configs, show)
 
 
-def idle_patterns(project: Project, layout: Layout, paths: list[str]) -> list[str]:
-    """The patterns of `paths` that match none of these files."""
-    if not project.paths:
+def idle_patterns(patterns: Sequence[str], rules: RuleSet, files: Iterable[str]) -> list[str]:
+    """Those patterns of `paths` or `inputs` that match none of these files."""
+    if not patterns:
         return []
-    paths = sorted(paths)
+    paths = sorted(files)
     idle = []
-    for pattern, rule in zip(inclusions(project.paths), layout.rules, strict=True):
+    for pattern, rule in zip(inclusions(patterns), rules.rules, strict=True):
         first, last = (bisect_left(paths, bound) for bound in (rule.start, rule.start + chr(sys.maxunicode)))
         if not any(map(rule.arch_of, paths[first:last])):
             idle.append(pattern)

@@ -14,10 +14,15 @@ class ProjectView(Record):
     layout: Layout
     hashes: str
     hint: str
+    is_generated: bool
 
 
 def view_of(snapshot: Snapshot) -> ProjectView:
     project = snapshot.project
     return ProjectView(
-        show=snapshot.invocation.show, layout=snapshot.layout, hashes=project.hashes, hint=project.hint
+        show=snapshot.invocation.show,
+        layout=snapshot.layout,
+        hashes=project.hashes,
+        hint=project.hint,
+        is_generated=project.is_generated,
     )

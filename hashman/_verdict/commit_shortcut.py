@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from hashman._errors import ContentError
 from hashman._git.in_progress import StagedChange, StagedChanges
-from hashman._model import Key
+from hashman._model import INPUTS_HASH, Key
 from hashman._project.layout import Layout, layout_of
 from hashman._project.settings import Project
 from hashman._sources.index import Index
 from hashman._util.paths import escapes, within
 
 
-def _records_exactly(index: Index, hashes_edit: StagedChange, edited: dict[Key, str]) -> bool:
+def _records_exactly(
+    index: Index, project: Project, hashes_edit: StagedChange, edited: dict[Key, str]
+) -> bool:
     """Whether an edit of the hashes file records the edited configs, and changes no other entry."""
     # Most commits leave the project alone, and need no JSON. For the others, git starts during the import.
     index.begin_reading()
@@ -28,6 +30,8 @@ def _records_exactly(index: Index, hashes_edit: StagedChange, edited: dict[Key, 
     except ContentError:
         return False
     digests = {key: index.digest(path, new.algorithm) for key, path in edited.items()}
+    if project.is_generated:
+        digests[INPUTS_HASH] = new.inputs_digest(project.generate)
     return new.entries == old.entries | digests
 
 
@@ -44,7 +48,7 @@ def _only_records_edits(index: Index, project: Project, layout: Layout, changes:
             edited[key] = change.path
         else:
             return False
-    return hashes_edit is not None and _records_exactly(index, hashes_edit, edited)
+    return hashes_edit is not None and _records_exactly(index, project, hashes_edit, edited)
 
 
 def plainly_passes(index: Index, project: Project, staged: StagedChanges) -> bool:

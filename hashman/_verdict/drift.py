@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 
-from hashman._model import DELTA, Finding, Key
+from hashman._model import DELTA, INPUTS_HASH, Finding, Key
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
 
@@ -21,6 +21,12 @@ def archs_only_in(snapshot: Snapshot, one: Iterable[Key], other: Iterable[Key]) 
     return sorted(arch for arch in archs if not snapshot.layout.is_shared(arch))
 
 
+def _role(snapshot: Snapshot, key: Key) -> str:
+    if key == INPUTS_HASH or snapshot.layout.holds_inputs(key.arch):
+        return "input"
+    return "delta" if key.name == DELTA else "config"
+
+
 def _finding(snapshot: Snapshot, key: Key, recorded: str | None, actual: str | None) -> Finding:
     if recorded is None:
         kind = "added"
@@ -30,7 +36,7 @@ def _finding(snapshot: Snapshot, key: Key, recorded: str | None, actual: str | N
         kind = "modified"
     return Finding(
         kind=kind,
-        role="delta" if key.name == DELTA else "config",
+        role=_role(snapshot, key),
         arch=key.arch,
         path=snapshot.path(key),
         recorded=recorded,
@@ -49,7 +55,10 @@ def drift_against(snapshot: Snapshot, hashes: HashesFile, keys: Collection[Key] 
     recorded = hashes.entries
     if keys is not None:
         recorded = {key: recorded[key] for key in keys if key in recorded}
-    return compare_digests(snapshot, recorded, snapshot.digests(hashes.algorithm, keys))
+    actual = snapshot.digests(hashes.algorithm, keys)
+    if snapshot.project.is_generated and (keys is None or INPUTS_HASH in keys):
+        actual[INPUTS_HASH] = hashes.inputs_digest(snapshot.project.generate)
+    return compare_digests(snapshot, recorded, actual)
 
 
 def find_drift(snapshot: Snapshot, keys: Collection[Key] | None = None) -> Drift:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hashman._errors import HashmanError, NoProjectError
-from hashman._model import Key
+from hashman._model import INPUTS_HASH, Key
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._sources.commit import Commit
 from hashman._verdict.drift import differing_keys
@@ -73,13 +73,14 @@ class Timeline:
             return False
 
     def changed_keys(self, commit: str) -> set[Key] | None:
-        """The entries whose file or recorded digest has changed since a commit. None if that is unknown."""
+        """The entries whose two digests may have changed since a commit. None if that is unknown."""
         snapshot = self.snapshot
         try:
             past = self.with_its_own_settings(commit)
             old_files, old_entries = past.files, past.hashes.entries
         except HashmanError:
             return None
-        return differing_keys(old_files, snapshot.files) | differing_keys(
+        changed = differing_keys(old_files, snapshot.files) | differing_keys(
             old_entries, snapshot.hashes.entries
         )
+        return changed | {INPUTS_HASH}

@@ -15,6 +15,7 @@ def no_longer_covered(snapshot: Snapshot, gone: Iterable[tuple[str, str]]) -> li
     `gone` holds the architecture and path of each. There is one warning for each architecture.
     """
     gone = [(arch, path) for arch, path in gone if not (snapshot.source.bounded and escapes(path))]
+    gone = [(arch, path) for arch, path in gone if path != snapshot.project.hashes]  # as for inputs_hash
     snapshot.source.load(*{parent(path) for _, path in gone if not snapshot.layout.key(path)})
     dropped: dict[str, list[str]] = {}
     for arch, path in gone:

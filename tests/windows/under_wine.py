@@ -41,7 +41,7 @@ def advice(text):
 
 @pytest.fixture
 def project(tmp_path):
-    shutil.copytree(ROOT / "fixtures", tmp_path / "my project")
+    shutil.copytree(ROOT / "fixtures", tmp_path / "my project", ignore=shutil.ignore_patterns("generated"))
     return Folder(tmp_path / "my project")
 
 

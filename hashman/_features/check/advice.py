@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from hashman._errors import ContentError, HashmanError
+from hashman._features.check.generated_advice import regenerate
 from hashman._git.history import find_commit
 from hashman._git.in_progress import commit_kind
 from hashman._model import CheckResult, Finding, Step
@@ -210,7 +211,7 @@ def _mend(snapshot: Snapshot, result: CheckResult, failing: set[str]) -> list[St
 
 
 def advise(snapshot: Snapshot, result: CheckResult, alternatives: Sequence[Step] = ()) -> list[Step]:
-    """`alternatives` are other ways to mend it, which the caller knows of."""
+    """`alternatives` are other ways to record the files, which the caller knows of."""
     invocation, source = snapshot.invocation, snapshot.source
     failing = {finding.path for finding in failing_findings(result)}
     if not failing:
@@ -218,8 +219,12 @@ def advise(snapshot: Snapshot, result: CheckResult, alternatives: Sequence[Step]
     steps = []
     if source.commit_name:
         steps.append(_switch_branch(snapshot, source.commit_name))
-    steps += _mend(snapshot, result, failing)
-    steps += alternatives
+    if snapshot.project.is_generated:
+        steps += regenerate(snapshot, failing_findings(result))
+        if _commit_kind(snapshot) == "paths":
+            steps.append(Step(label="Then name all of those in the commit too."))
+    else:
+        steps += [*_mend(snapshot, result, failing), *alternatives]
     if invocation.repo:
         explain = hashman_command(invocation, "explain", *source.cli_args())
         steps.append(Step(label="See what changed:", command=explain))

@@ -22,6 +22,7 @@ from hashman._features.options import (
     rev_option,
     source_options,
 )
+from hashman._model import INPUTS_HASH
 from hashman._project.invocation import open_invocation
 from hashman._project.view import view_of
 from hashman._util import console
@@ -72,7 +73,7 @@ def check_command(shared: SharedOptions, base: str | None, format_name: str) -> 
 @click.argument("names", nargs=-1, type=PATH, metavar="[ARCH|PATH]...")
 @source_options
 @click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
-@click.option("--force", is_flag=True, help="Overwrite a file that cannot be read as a hashes file.")
+@click.option("--force", is_flag=True, help="Record generated configs as they are; replace a broken file.")
 @click.option("--no-validate", is_flag=True, help="Record configs even if they are not valid YAML.")
 @click.option(
     "--algorithm", type=click.Choice(["md5", "sha256"], case_sensitive=False), help="Convert the digests."
@@ -124,7 +125,7 @@ def list_command(shared: SharedOptions) -> int:
         entries = snapshot.hashes.entries
         lines = [
             _checksum_line(entries[key], snapshot.invocation.show(snapshot.path(key)))
-            for key in sorted(entries, key=snapshot.path)
+            for key in sorted(entries.keys() - {INPUTS_HASH}, key=snapshot.path)
         ]
     if console.is_terminal(sys.stdout):
         console.write(document(lines))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from hashman._errors import HashmanError
 from hashman._features.check import report
 from hashman._features.check.advice import Verdict, failing_findings
+from hashman._features.check.generated_advice import mistakes
 from hashman._model import Finding, Notice
 from hashman._util import markdown
 from hashman._util.digests import hasher
@@ -35,9 +36,15 @@ _LONGEST_COMMAND = 500
 
 
 def _sentence(finding: Finding, verdict: Verdict) -> str:
-    said = _SENTENCES[finding.kind].format(path=finding.path, hashes=verdict.result.hashes)
+    hashes = verdict.result.hashes
+    if finding.path == hashes:
+        said = f"inputs_hash in {hashes} is out of date."
+    else:
+        said = _SENTENCES[finding.kind].format(path=finding.path, hashes=hashes)
     if finding.inherited:
         return f"{said} This is inherited: it was so before this change."
+    if verdict.project.is_generated:
+        said = " ".join([said, *mistakes(hashes, [finding])])
     for step in verdict.advice:
         if step.command:
             command = step.command if len(step.command) < _LONGEST_COMMAND else "see the log."

@@ -79,4 +79,4 @@ def legacy(
             return _update(snapshot, [], UpdateOptions(force=True, validate=False))
         if not os.path.isdir(os.path.join(invocation.folder, folder, arch)):
             return _missing(f"there is no architecture {arch} in {folder}", "Check its name.")
-        return _update(snapshot, [arch], UpdateOptions(validate=False))
+        return _update(snapshot, [arch], UpdateOptions(validate=False, generator_has_run=True))

@@ -72,6 +72,8 @@ def _file_lines(project: ProjectView, findings: list[Finding]) -> Iterator[str]:
     for finding in findings:
         if finding.path in renames:
             yield f"    renamed   {project.show(finding.path)} -> {project.show(renames[finding.path])}"
+        elif finding.path == project.hashes:
+            yield f"    {finding.kind:<9} inputs_hash in {project.show(finding.path)}"
         elif finding.path not in new_names:
             yield f"    {finding.kind:<9} {project.show(finding.path)}"
 

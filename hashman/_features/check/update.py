@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from hashman._errors import ContentError, HashmanError
-from hashman._model import Key, Notice, UpdateResult
+from hashman._model import INPUTS_HASH, Key, Notice, UpdateResult
 from hashman._project import hashes_errors, hashes_file
 from hashman._project.command_lines import hashman_command
 from hashman._project.hashes_copies import copy_on_disk, readable_copies_in_git
@@ -18,12 +18,13 @@ from hashman._util import atomic
 from hashman._util.progress import track
 from hashman._util.records import Record
 from hashman._util.text import count, some
-from hashman._verdict.drift import archs_only_in, compare_digests, drift_against
+from hashman._verdict.drift import Drift, archs_only_in, compare_digests, drift_against
 from hashman._verdict.warnings import removed_but_present
 
 
 def validate_configs(snapshot: Snapshot, keys: list[Key]) -> list[Notice]:
     """Warnings about these configs. Raises HashmanError for one that should not be recorded."""
+    keys = [key for key in keys if key in snapshot.files and not snapshot.layout.holds_inputs(key.arch)]
     if not keys:
         return []
     from hashman._git import lfs
@@ -40,7 +41,9 @@ def validate_configs(snapshot: Snapshot, keys: list[Key]) -> list[Notice]:
             remark = validate.Remark("not-validated", f"{error}, so it was not validated")
             remarks = [remark] if snapshot.project.validate else []
         except ContentError as error:
-            remedy = "Nothing was written. Mend the file, or record it as it is with `update --no-validate`."
+            command = f"{snapshot.project.recording_command} --no-validate"
+            culprit = "what generates it" if snapshot.project.is_generated else "the file"
+            remedy = f"Nothing was recorded. Mend {culprit}, or record it as it is with `{command}`."
             if snapshot.source.commit_name:
                 remedy += " Then commit that."
             raise HashmanError(f"{snapshot.invocation.show(file.path)} {error}", remedy) from error
@@ -55,6 +58,7 @@ class UpdateOptions(Record):
     force: bool = False
     validate: bool = True
     algorithm: str | None = None
+    generator_has_run: bool = False
 
 
 class _Start(Record):
@@ -77,7 +81,7 @@ def _join_sides(
         shown = snapshot.invocation.show(snapshot.project.hashes)
         raise HashmanError(
             f"{shown} has a conflict in keys that are not hashman's: {some(list(map('/'.join, disputed)))}",
-            "Resolve those lines by hand and run this again, or keep our side of them with --force.",
+            "Resolve those lines by hand and run this again, or keep our side with `update --force`.",
         )
     return ours.replace(
         algorithm="sha256" if "sha256" in (ours.algorithm, theirs.algorithm) else "md5",
@@ -94,7 +98,9 @@ def _find_start(snapshot: Snapshot, options: UpdateOptions) -> _Start:
             snapshot.layout.check_names(sides.ours)
         except ContentError as error:
             if not options.force:
-                raise hashes_errors.unreadable(invocation, snapshot.source, path, error) from error
+                raise hashes_errors.unreadable(
+                    invocation, snapshot.source, snapshot.project, path, error
+                ) from error
         else:
             if sides.theirs is None:
                 return _Start(hashes=sides.ours, is_on_disk=True)
@@ -103,6 +109,12 @@ def _find_start(snapshot: Snapshot, options: UpdateOptions) -> _Start:
     # git's copy still has the algorithm, the unknown keys and the entries that are not named.
     in_git = next(readable_copies_in_git(snapshot.source, path, snapshot.layout), hashes_file.EMPTY)
     return _Start(hashes=in_git, is_on_disk=False)
+
+
+def recorded_versions(snapshot: Snapshot) -> list[HashesFile]:
+    """What an update would start from, and any other side of a conflict. Raises what that would."""
+    start = _find_start(snapshot, UpdateOptions())
+    return [start.hashes, start.their_side] if start.their_side else [start.hashes]
 
 
 def _lock(snapshot: Snapshot, options: UpdateOptions) -> AbstractContextManager[None]:
@@ -117,14 +129,14 @@ def _with_entries_renewed(snapshot: Snapshot, start: _Start, keys: set[Key]) -> 
         shown = snapshot.invocation.show(snapshot.project.hashes)
         raise HashmanError(
             f"{shown} has conflict markers, so it can only be rebuilt whole",
-            f"Run, with no names: {hashman_command(snapshot.invocation, 'update')}",
+            f"Run, with no names: {hashman_command(snapshot.invocation, snapshot.project.recording_command)}",
         )
     return snapshot.hashes_renewed(start.hashes, keys)
 
 
 def _refuse_conversion(snapshot: Snapshot, start: _Start, names: Sequence[str], algorithm: str) -> None:
     """Raise unless the file is right as it stands. New digests would hide any drift."""
-    update_command = hashman_command(snapshot.invocation, "update")
+    update_command = hashman_command(snapshot.invocation, snapshot.project.recording_command)
     if names or start.their_side:
         raise HashmanError(
             "--algorithm converts a whole hashes file, and one without conflict markers",
@@ -147,11 +159,29 @@ def _named_keys(snapshot: Snapshot, start: _Start, names: Sequence[str]) -> set[
     return select_keys(snapshot, recorded, names)
 
 
+def _refuse_unless_generated(snapshot: Snapshot, start: _Start, changes: Drift) -> None:
+    """Only the generator can tell whether the configs are what the inputs give."""
+    invocation = snapshot.invocation
+    if start.their_side:
+        trouble = f"{invocation.show(snapshot.project.hashes)} has a conflict"
+    elif changes:
+        trouble = f"these are stale: {some([invocation.show(each.path) for each in changes.values()], 3)}"
+    else:
+        return
+    raise HashmanError(
+        f"the configs are generated, and {trouble}",
+        f"Run `{hashman_command(invocation, 'generate')}`. "
+        "To record the files as they are, without the generator, add --force.",
+    )
+
+
 def _write(snapshot: Snapshot, start: _Start, new: HashesFile, options: UpdateOptions) -> UpdateResult:
     """Validate the configs that get a new digest, then replace the hashes file if it says something else."""
     old = start.hashes
     is_conversion = bool(old.entries) and new.algorithm != old.algorithm
     changes = {} if is_conversion else compare_digests(snapshot, old.entries, new.entries)
+    if snapshot.project.is_generated and not (options.force or options.generator_has_run):
+        _refuse_unless_generated(snapshot, start, changes)
     theirs = start.their_side.entries if start.their_side else {}
     fresh = [key for key, change in changes.items() if change.actual not in (None, theirs.get(key))]
     warnings = validate_configs(snapshot, fresh) if options.validate else []
@@ -165,7 +195,7 @@ def _write(snapshot: Snapshot, start: _Start, new: HashesFile, options: UpdateOp
         changes=list(changes.values()),
         warnings=warnings + removed_but_present(snapshot, changes.values()) + snapshot.scan.warnings,
         hashes=snapshot.project.hashes,
-        files=len(new.entries),
+        files=len(new.entries.keys() - {INPUTS_HASH}),
         added_archs=archs_only_in(snapshot, new.entries, old.entries),
         removed_archs=archs_only_in(snapshot, old.entries, new.entries),
         root=snapshot.invocation.root,
@@ -188,7 +218,7 @@ def update(snapshot: Snapshot, names: Sequence[str], options: UpdateOptions) -> 
                 snapshot, start.replace(hashes=new), _named_keys(snapshot, start, names)
             )
         else:
-            new = new.replace(entries=snapshot.digests(new.algorithm))
+            new = snapshot.hashes_renewed(new)
         return _write(snapshot, start, new, options)
 
 

@@ -11,6 +11,7 @@ from hashman._features.check.advice import Verdict
 from hashman._features.ci.job import Service
 from hashman._features.ci.mend import MendResult, MendRun, Outcome
 from hashman._features.merge.plan import FixPlan
+from hashman._features.merge.report import how_to_merge
 from hashman._util import console
 from hashman._util.text import count, document, some
 
@@ -92,6 +93,8 @@ def result_lines(result: MendResult) -> str:
     lines = [f"  {name}: left untouched, because {_reason(result)}"]
     if result.error:
         lines.append(f"    {result.error.remedy}")
+    if result.plan and result.plan.conflicts:
+        lines.append(f"    {how_to_merge(result.plan)}")
     if result.advice:
         lines.append(f"    If it needs mending, run this on the branch, and push: {result.advice}")
     return document(lines)

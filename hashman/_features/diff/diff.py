@@ -99,6 +99,10 @@ def _whole_archs(old: Archs, new: Archs, trees: Trees) -> list[WholeArch]:
     return archs
 
 
+def _real_archs(snapshot: Snapshot, archs: Archs) -> Archs:
+    return {arch: files for arch, files in archs.items() if not snapshot.layout.is_shared(arch)}
+
+
 def _all_versions(archs: Archs) -> list[Version]:
     return [version for files in archs.values() for version in files.values()]
 
@@ -118,7 +122,7 @@ def _own_places(snapshot: Snapshot, file: FileDiff) -> list[Place]:
     """Where a file's versions are. A sibling's version counts where this architecture would have it."""
     places = []
     for version in filter(None, (file.old, file.new)):
-        rule = snapshot.layout.rule_of(version.path)
+        rule = snapshot.layout.configs.first_match(version.path)
         path = rule.without_arch(version.path).replace(ARCH, version.arch) if rule else version.path
         places.append(Place(version.arch, path))
     return places
@@ -184,8 +188,9 @@ def _since(snapshot: Snapshot, commit: str | None, filters: Filters) -> Diff:
     edits = compare_pairs(
         (pair for arch in old.keys() & new for pair in pair_up(old[arch], new[arch], trees)), trees
     )
-    mark_passed_by(edits, new, trees)
-    result = Diff(view_of(snapshot), commit, edits, _whole_archs(old, new, trees))
+    old_archs, new_archs = _real_archs(snapshot, old), _real_archs(snapshot, new)
+    mark_passed_by([edit for edit in edits if edit.file.arch in new_archs], new_archs, trees)
+    result = Diff(view_of(snapshot), commit, edits, _whole_archs(old_archs, new_archs, trees))
 
     old_warnings = past.scan.warnings if past else []
     result.warnings += [warning for warning in snapshot.scan.warnings if warning not in old_warnings]

@@ -10,7 +10,7 @@ from hashman._errors import ContentError
 from hashman._features.diff.trees.compose import MAX_BYTES
 from hashman._features.diff.trees.pieces import Reader
 from hashman._git import lfs
-from hashman._model import Key
+from hashman._model import INPUTS, Key
 from hashman._project.snapshot import Snapshot
 from hashman._yaml.nodes import NULL, Node
 
@@ -75,6 +75,8 @@ class Trees:
         """Raises ContentError for a version that cannot be compared."""
         if version is None:
             return NULL
+        if version.arch == INPUTS and not version.name.lower().endswith((".yaml", ".yml")):
+            raise ContentError("is not YAML")  # though a script or a template may well parse as that
         identity = version.identity
         if identity in self._refused:
             raise ContentError(self._refused[identity])

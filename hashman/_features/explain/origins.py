@@ -17,7 +17,7 @@ from hashman._project.snapshot import Snapshot
 from hashman._util.paths import escapes
 
 # "shallow" means this commit or an earlier one, which the clone lacks.
-OriginKind = Literal["uncommitted", "commit", "shallow", "no-git"]
+OriginKind = Literal["uncommitted", "commit", "shallow", "no-git", "inputs-hash"]
 
 
 @dataclass(frozen=True)

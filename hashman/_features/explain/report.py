@@ -16,6 +16,7 @@ def _heading(story: Story) -> str:
         "commit": f"Stale since {commit}:",
         "shallow": f"Stale since {commit} or earlier; this clone is too shallow to tell. {HOW_TO_DEEPEN}",
         "no-git": "Stale. Without git there is no history to say since when, or what changed:",
+        "inputs-hash": "inputs_hash is stale, as after a change of `generate`, or a merge that mixed inputs:",
     }[story.cause.kind]
 
 

@@ -10,7 +10,7 @@ from hashman._features.diff.versions import Archs, Trees, Version, version_in
 from hashman._features.explain.origins import Origin, OriginKind, trace_origins
 from hashman._features.explain.recorded import Baseline, find_baselines
 from hashman._git import history
-from hashman._model import Finding, Key
+from hashman._model import INPUTS_HASH, Finding, Key
 from hashman._project.selection import select_keys
 from hashman._project.snapshot import Snapshot
 from hashman._project.view import ProjectView, view_of
@@ -92,4 +92,8 @@ def explain(snapshot: Snapshot, names: Sequence[str]) -> Explanation:
     """Explain the named architectures and paths. With no names, explain everything."""
     keys = select_keys(snapshot, snapshot.hashes.entries, names) if names else None
     drift = find_drift(snapshot, keys)
-    return Explanation(view_of(snapshot), _stories(snapshot, drift) if drift else [])
+    inputs_hash = drift.pop(INPUTS_HASH, None)  # it has no file whose history could be told
+    stories = _stories(snapshot, drift) if drift else []
+    if inputs_hash:
+        stories.append(Story(Cause("inputs-hash"), findings=[inputs_hash]))
+    return Explanation(view_of(snapshot), stories)

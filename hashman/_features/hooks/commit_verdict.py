@@ -76,10 +76,10 @@ def _record(checked: Checked, validate: bool) -> None:
 
 
 def record_failures(invocation: Invocation, source: Source, validate: bool) -> bool:
-    """Record what a check of this source fails on. Returns whether there was anything."""
+    """Record what a check of this source fails on, unless it is generated. Returns whether it did."""
     is_in_commit = commit_kind(invocation.need_repo("a hook")) is not None
     outcome = check_commit(invocation, source) if is_in_commit else _check_outside_commit(invocation, source)
-    if isinstance(outcome, NotChecked) or outcome.result.ok:
+    if isinstance(outcome, NotChecked) or outcome.result.ok or outcome.snapshot.project.is_generated:
         return False
     _record(outcome, validate)
     return True

@@ -87,11 +87,14 @@ def _merge(shared: SharedOptions, base: Path, ours: Path, theirs: Path) -> int:
         ours.write_bytes(merged.data)
         if not merged.conflicts:
             return 0
+        sources, command, written = "configs", "update", "the hashes file"
+        if merged.is_generated:
+            sources, command, written = "inputs", "generate", "the configs and the hashes file"
         lines = [
             "hashman: the hashes file cannot be merged",
             *(f"  {reason}" for reason in merged.conflicts),
-            f"Resolve any conflicts in the configs, then run: {hashman_command(invocation, 'update')}",
-            "Then `git add` the hashes file, and go on as `git status` says.",
+            f"Resolve any conflicts in the {sources}, then run: {hashman_command(invocation, command)}",
+            f"Then `git add` {written}, and go on as `git status` says.",
         ]
         console.write_to_stderr(document(lines))
     return 1

@@ -8,10 +8,16 @@ from difflib import SequenceMatcher
 
 from hashman._errors import ContentError, HashmanError
 from hashman._features.merge.incoming import commits_to_merge, open_our_tree, possible_merges
-from hashman._features.merge.merged_hashes import ThreeWay, clashing_keys, merge_by_key, right_hashes
+from hashman._features.merge.merged_hashes import (
+    ThreeWay,
+    clashing_keys,
+    merge_by_key,
+    right_hashes,
+    takes_generator,
+)
 from hashman._features.merge.trial import is_within_trial, require_trial_merges, trial_merge
 from hashman._git.repo import Repo
-from hashman._model import Key
+from hashman._model import INPUTS_HASH, Key
 from hashman._project import hashes_file
 from hashman._project.hashes_file import HashesFile
 from hashman._project.invocation import Invocation
@@ -28,6 +34,7 @@ _CLASHES = "has changes that clash: git leaves a conflict in it, unless an -X op
 class MergedFile:
     data: bytes
     conflicts: list[str]  # the reasons for any conflict markers in it
+    is_generated: bool = False
 
 
 @dataclass(frozen=True)
@@ -104,7 +111,10 @@ def _try_merge(
         if file.real_path in conflicts
     }
     reasons = [f"{path} {_CLASHES}" for path in sorted(clashing.values())]
-    return _MergedEntries(right_hashes(merged, files, sides), set(clashing), reasons)
+    hashes = right_hashes(merged, files, sides)
+    if takes_generator(merged, hashes, files):
+        raise HashmanError("neither side generated the configs from the merged inputs", "Generate them.")
+    return _MergedEntries(hashes, set(clashing), reasons)
 
 
 def _merge_entries(
@@ -155,4 +165,4 @@ def merge_hashes_files(invocation: Invocation, versions: ThreeWay[bytes]) -> Mer
     data = _in_favour_of(ours, outcome, clashing_unknown)
     if reasons:
         data = _with_markers(data, _in_favour_of(theirs, outcome, clashing_unknown))
-    return MergedFile(data, reasons)
+    return MergedFile(data, reasons, is_generated=INPUTS_HASH in ours.entries | theirs.entries)

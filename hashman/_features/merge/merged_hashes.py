@@ -88,3 +88,12 @@ def new_entries(hashes: HashesFile, files: ThreeWay[HashesFile]) -> dict[Key, st
         for key, digest in hashes.entries.items()
         if digest not in (files.ours.entries.get(key), files.theirs.entries.get(key))
     }
+
+
+def takes_generator(merged: Snapshot, hashes: HashesFile, files: ThreeWay[HashesFile]) -> bool:
+    """Whether only the generator could vouch for these hashes of a merge.
+
+    It is not enough that some side recorded each digest: one side's inputs may meet the other's configs.
+    """
+    vouched_for = (files.ours.entries, files.theirs.entries, merge_by_key(files).entries)
+    return merged.project.is_generated and hashes.entries not in vouched_for

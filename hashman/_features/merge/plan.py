@@ -9,7 +9,13 @@ from hashman._errors import HashmanError, NoProjectError, SeveralProjectsError, 
 from hashman._features.check.advice import failing_findings
 from hashman._features.check.update import validate_configs
 from hashman._features.merge.commits import PlannedCommit, merge_commit, record_commit, with_file_replaced
-from hashman._features.merge.merged_hashes import ThreeWay, clashing_keys, new_entries, right_hashes
+from hashman._features.merge.merged_hashes import (
+    ThreeWay,
+    clashing_keys,
+    new_entries,
+    right_hashes,
+    takes_generator,
+)
 from hashman._features.merge.projects import all_projects
 from hashman._features.merge.trial import forge_merge
 from hashman._git import history
@@ -22,6 +28,7 @@ from hashman._project.snapshot import Snapshot
 from hashman._project.view import ProjectView, view_of
 from hashman._sources.commit import Commit
 from hashman._util.paths import basename, within
+from hashman._util.text import some
 from hashman._verdict.bases import Bases, bases_of_pull_request, unless_its_own_base
 from hashman._verdict.changed_project import require_changed_project
 from hashman._verdict.drift import compare_digests
@@ -47,6 +54,7 @@ class FixPlan:
     recordings: list[Recording] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)  # files for people to merge; then there are no commits
     settled: list[str] = field(default_factory=list)  # the hashes files in which the merge conflicts
+    is_generated: bool = False  # whether any of its projects is
 
     @property
     def merges(self) -> bool:
@@ -70,8 +78,14 @@ def _plan_record(plan: FixPlan, projects: list[Timeline], bases: Bases) -> None:
         branch = timeline.snapshot
         result = judge(timeline, unless_its_own_base(bases, timeline, plan.target_name)).result
         if failing := failing_findings(result):
+            if branch.project.is_generated:
+                stale = some([branch.invocation.show(each.path) for each in failing], 3)
+                raise HashmanError(
+                    f"the configs are generated, and this branch made {stale} stale",
+                    "Nothing was changed. Run `hashman generate` on the branch, and commit what it writes.",
+                )
             keys = branch.keys_at({finding.path for finding in failing})
-            validate_configs(branch, sorted(keys & branch.files.keys()))
+            validate_configs(branch, sorted(keys))
             tree = _tree_with(branch, tree, branch.hashes_renewed(branch.hashes, keys))
             plan.recordings.append(Recording(view_of(branch), failing))
     if plan.recordings:
@@ -124,6 +138,8 @@ def _settle(merged: Snapshot, sides: _Sides) -> _Settled | None:
     if not merged.real_hashes_path or clashing_keys(files.map(lambda file: file.unknown)):
         return None
     hashes = right_hashes(merged, files, [sides.theirs] if sides.theirs else [])
+    if takes_generator(merged, hashes, files):
+        return None
     new = new_entries(hashes, files)
     validate_configs(merged, sorted(new))
     before = {key: digest for key, digest in files.ours.entries.items() if key in new}
@@ -137,6 +153,7 @@ def _plan_merge(plan: FixPlan, invocation: Invocation, own: list[Timeline], comm
     projects = [_sides_of(timeline, commits) for timeline in own]
     if others := set(merge.conflicts) - _hashes_paths(projects):
         projects += _other_projects(invocation, commits, others)
+    plan.is_generated = any(side.project.is_generated for sides in projects for side in sides if side)
     plan.conflicts = sorted(set(merge.conflicts) - _hashes_paths(projects))
     if plan.conflicts:
         return

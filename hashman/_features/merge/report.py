@@ -13,14 +13,17 @@ from hashman._util.text import count, document, some
 _Show = Callable[[str], str]
 
 
+def how_to_merge(plan: FixPlan) -> str:
+    if plan.is_generated:
+        return f"Merge {plan.target_name} yourself, settle the inputs, and run `hashman generate`."
+    return f"Merge {plan.target_name} yourself, resolve the conflicts, and run `hashman update`."
+
+
 def _conflict_lines(plan: FixPlan, show: _Show) -> list[str]:
     return paragraphs(
         [f"Merging {plan.target_name} conflicts in {count(len(plan.conflicts), 'file')}:"],
         [f"  {show(path)}" for path in plan.conflicts],
-        [
-            f"Nothing was changed. Merge {plan.target_name} yourself, and resolve those conflicts.",
-            "Then `hashman update` rebuilds the hashes file.",
-        ],
+        [f"Nothing was changed. {how_to_merge(plan)}"],
     )
 
 

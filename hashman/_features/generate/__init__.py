@@ -1,0 +1,1 @@
+"""`generate`: run the project's generator, then record. Nothing else ever runs a project's command."""
