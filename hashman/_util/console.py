@@ -36,7 +36,7 @@ def is_closed_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
-def _shows_colour(stream: TextIO) -> bool:
+def shows_colour(stream: TextIO | None) -> bool:
     if not is_terminal(stream) or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     # Windows' old console prints the codes as they are. Windows Terminal sets WT_SESSION.
@@ -49,7 +49,7 @@ def encoding_of(stream: TextIO | None) -> str:
 
 
 def _encode(stream: TextIO, text: str) -> bytes:
-    if _shows_colour(stream):
+    if shows_colour(stream):
         text = _paint(text)
     return text.encode(encoding_of(stream), "backslashreplace")
 

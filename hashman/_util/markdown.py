@@ -45,8 +45,8 @@ def table_rows(rows: list[str]) -> list[str]:
     return shown + _note_on_omitted(len(rows) - len(shown))
 
 
-def block(lines: list[str], room: int = _MAX_BYTES) -> list[str]:
+def block(lines: list[str], room: int = _MAX_BYTES, language: str = "text") -> list[str]:
     """A code block with as many lines as there is room for, and a note on any others."""
     shown = _lines_that_fit([plain(line) for line in lines], room)
     fence = _fence("\n".join(shown), 3)
-    return [fence + "text", *shown, fence, *_note_on_omitted(len(lines) - len(shown))]
+    return [fence + language, *shown, fence, *_note_on_omitted(len(lines) - len(shown))]

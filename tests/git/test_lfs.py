@@ -19,13 +19,13 @@ def lfs(repo):
 
 
 def test_the_content_is_compared_and_the_pointer_is_hashed(lfs):
-    assert "peak: 64 -> 65" in diff(lfs) and "still has the old value: gfx300" in diff(lfs)
-    assert "peak: 64 -> 65" in lfs.hashman("explain").out
+    assert "- peak: 64\n+ peak: 65" in diff(lfs) and "gfx300 still has the old value" in diff(lfs)
+    assert "- peak: 64\n+ peak: 65" in lfs.hashman("explain").out
     lfs.commit(update=True)
     pointer = lfs.run("git", "cat-file", "blob", f"HEAD:{COMPUTE}").out
     assert pointer.startswith("version ") and md5(pointer.encode()) in lfs.read(HASHES).decode()
     lfs.git("worktree", "add", "--detach", "../linked")
-    assert "peak: 64 -> 65" in diff(Repo(lfs.path.parent / "linked"), "HEAD~", "HEAD")
+    assert "- peak: 64\n+ peak: 65" in diff(Repo(lfs.path.parent / "linked"), "HEAD~", "HEAD")
 
 
 def test_update_validates_the_content(lfs):

@@ -35,7 +35,7 @@ def test_the_readmes_examples(repo):
 
 def test_the_demo(empty):
     out = empty.run("sh", ROOT / "scripts/demo.sh", cwd=ROOT).out
-    assert re.search("is up to date.*is out of date.*64 -> 128.*Updated.*is up to date", out, re.DOTALL)
+    assert re.search("is up to date.*is out of date.*peak: 128.*Updated.*is up to date", out, re.DOTALL)
 
 
 def test_the_python_example(repo):
@@ -87,3 +87,13 @@ def test_links(path):
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[path]):
         headings = re.findall("^#+ (.*)", (path.parent / (target or path.name)).read_text(), re.MULTILINE)
         assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings]
+
+
+def test_the_diff_example(repo):
+    repo.git("rm", "-r", "configs/gfx100/config_delta", "configs/gfx200/config_delta")
+    repo.commit(update=True)
+    clone = repo.clone("clone")
+    for arch in ("gfx200", "gfx300"):
+        clone.replace(f"configs/{arch}/compute.yaml", "peak: 100", "peak: 95")
+    clone.replace("configs/gfx100/memory.yaml", "title: Memory", "heading: Memory")
+    assert [clone.hashman("diff").out] == blocks("docs/explain-and-diff.md", "diff")

@@ -177,7 +177,7 @@ def test_a_moved_project_keeps_its_hashes_and_its_inherited_drift(repo):
     commit(repo)
     assert repo.findings("--base", "HEAD^") == {f"deploy/{VALUES}": "inherited"}
     assert "replicas" not in diff(repo, "HEAD^")
-    assert "replicas: 1 -> 2" in repo.hashman("explain").out
+    assert "- replicas: 1\n+ replicas: 2" in repo.hashman("explain").out
     scale(repo, f"deploy/{DOTTED}")
     assert f"deploy/{DOTTED}" in commit(repo, "-a", code=1)
 
@@ -276,16 +276,16 @@ def test_explain_names_the_commit_and_the_change(repo, path):
     culprit = repo.commit("Scale up")
     record(repo, CLUSTER)
     text = repo.hashman("explain").out
-    assert path in text and f'{culprit[:10]} "Scale up"' in text and "replicas: 1 -> 2" in text
+    assert path in text and f'{culprit[:10]} "Scale up"' in text and "- replicas: 1\n+ replicas: 2" in text
 
 
 @pytest.mark.parametrize("form", ["text", "markdown"])
 def test_diff_shows_an_edit_to_four_siblings_once_and_names_the_fifth(repo, form):
     scale(repo, *(f"values-{arch}.yaml" for arch in ARCHS if arch != "qa"))
     text = diff(repo, "--format", form)
-    assert text.count("replicas") == 1
+    assert text.count("+ replicas") == 1
     assert all(re.search(rf"\b{arch}\b", text) for arch in ARCHS) and "_shared" not in text
-    assert re.search(r"old value.*\bqa\b", text)
+    assert "qa still has the old value" in text
 
 
 def test_diff_in_json_gives_paths_that_open(repo):
@@ -317,9 +317,9 @@ def test_shared_files_never_come_or_go_as_an_architecture(repo):
     texts += [diff(repo), repo.hashman("check", code=1).text, repo.hashman("update").text]
     for text in texts:
         assert BASE in text and "architecture" not in text, text
-    assert diff(repo).startswith("2 shared files changed\n")
+    assert diff(repo).startswith("2 files changed in _shared,")
     repo.append(APP)
-    assert diff(repo).startswith("3 files changed in 1 architecture and the shared files\n")
+    assert diff(repo).startswith("3 files changed in 1 architecture and _shared,")
 
 
 def test_a_renamed_architecture_is_told_as_such(repo):
@@ -331,7 +331,7 @@ def test_a_renamed_architecture_is_told_as_such(repo):
 def test_diff_between_pairs_the_siblings(repo):
     scale(repo, "values-qa.yaml")
     lines = body(repo, "--between", "edge", "qa")
-    assert sum("replicas: 1 -> 2" in line for line in lines) == 1
+    assert lines.count("+ replicas: 2") == 1
     assert not any("image" in line or "renamed" in line for line in lines)
 
 
@@ -429,7 +429,8 @@ def test_a_tree_that_is_half_encrypted(empty):
     empty.write("env/lab/enc-web.yaml", TEXT)
     report = empty.report()
     assert report["findings"] == [] and report["warnings"] == []
-    assert "enc-" not in diff(empty)
+    (note,) = body(empty)
+    assert note.startswith("Also changed, but not covered, so not shown: env/dev/enc-db.yaml")
     scale(empty, plain[0])
     empty.git("add", "-A")
     assert "enc-" not in refused_then_mended(empty)

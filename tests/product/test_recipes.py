@@ -65,7 +65,7 @@ def action(forge, source, runner_temp, tmp_path):
 def test_action(action, forge):
     depth = yaml.safe_load(GITHUB)["jobs"]["hashman"]["steps"][0]["with"]["fetch-depth"]
     out, summary = action("pull_request", "good-merge", 0, depth, **{"diff-summary": "true"})
-    assert f"::notice file={OTHER}," in out and "peak: 64 -> 128" in summary
+    assert f"::notice file={OTHER}," in out and "- peak: 64\n+ peak: 128" in summary
     out, summary = action("pull_request", "bad-merge", 1, depth)
     assert f"::error file={COMPUTE}," in out and f"::error file={OTHER}," not in out and "peak" not in summary
     action("push", "main", 1, depth)

@@ -146,7 +146,7 @@ def test_md5_works_under_fips(repo, tmp_path):
         pytest.skip("this OpenSSL cannot be put in FIPS mode")
     repo.replace(COMPUTE, "peak: 64", "peak: 65")
     assert repo.findings(env=env) == {COMPUTE: "modified"}
-    assert "64 -> 65" in repo.hashman("explain", env=env).out
+    assert "- peak: 64\n+ peak: 65" in repo.hashman("explain", env=env).out
 
 
 def test_a_conflict_within_the_merge_base(repo):

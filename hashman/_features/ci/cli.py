@@ -13,7 +13,6 @@ from hashman._features.ci.mend import mend, require_all_reached
 from hashman._features.ci.report import has_step_summary, heading, publish, publish_error, result_lines
 from hashman._features.ci.services import detect_job
 from hashman._features.diff.diff import diff
-from hashman._features.diff.report.detail import SHORT
 from hashman._features.diff.report.documents import as_markdown, as_text
 from hashman._features.options import SharedOptions, pass_shared, project_options
 from hashman._project.invocation import Invocation, open_invocation
@@ -32,9 +31,9 @@ def _show_diff(job: Job, gate: Gate) -> None:
         console.write(document([f"warning: there is no diff: {error.cause}"]))
         return
     if has_step_summary(job.service):
-        console.append_to_step_summary(as_markdown(changes, SHORT))
+        console.append_to_step_summary(as_markdown(changes))
     else:
-        console.write("\n" + as_text(changes, SHORT))
+        console.write("\n" + as_text(changes))
 
 
 def _mend(invocation: Invocation, job: Job) -> None:

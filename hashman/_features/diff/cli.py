@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 
 import click
 
 from hashman._features.diff import diff as command
-from hashman._features.diff.report.detail import FULL, SHORT
+from hashman._features.diff.report.colour import painted
 from hashman._features.diff.report.documents import as_markdown, as_text
 from hashman._features.diff.report.json import as_json
 from hashman._features.diff.scope import Filters
@@ -22,7 +23,11 @@ from hashman._features.options import (
 from hashman._project.invocation import open_invocation
 from hashman._util import console
 
-all_option = click.option("--all", "show_all", is_flag=True, help="Show every change, with whole values.")
+all_option = click.option("--all", "show_all", is_flag=True, help="Leave nothing out.")
+
+
+def print_report(text: str) -> None:
+    console.write(painted(text) if console.shows_colour(sys.stdout) else text)
 
 
 @dataclass(frozen=True)
@@ -77,8 +82,8 @@ def diff_command(
 ) -> int:
     """Show what a branch changes in the configs, for a reviewer.
 
-    Compares HEAD (default: the working tree) with its merge base with BASE (default: the remote's
-    default branch, else HEAD). BASE...HEAD does the same. BASE..HEAD compares the two commits themselves.
+    Compares HEAD (default: the working tree) with its merge base with BASE (default: the default
+    branch of upstream or origin, else HEAD). BASE..HEAD compares the two commits themselves.
 
     \b
     Examples:
@@ -87,9 +92,7 @@ def diff_command(
       hashman diff v1.0..v2.0 --only gfx942
       hashman diff --between gfx942 gfx950
     """
-
     commits = _read_one_commit(revs) if between else _read_range(revs)
-    detail = FULL if show_all else SHORT
     filters = Filters(only, exclude)
     with open_invocation(shared.flags) as invocation:
         snapshot = new_side(invocation, commits.head)
@@ -102,7 +105,7 @@ def diff_command(
         if format_name == "json":
             console.write(as_json(result))
         elif format_name == "markdown":
-            console.write(as_markdown(result, detail).encode())
+            console.write(as_markdown(result, show_all).encode())
         else:
-            console.write(as_text(result, detail))
+            print_report(as_text(result, show_all))
     return 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -10,7 +11,7 @@ from hashman._features.diff.deltas import stale_deltas
 from hashman._features.diff.files import FileDiff, compare_pairs, pair_up
 from hashman._features.diff.scope import NO_FILTERS, Filters, Place, Scope
 from hashman._features.diff.siblings import Closeness, mark_passed_by
-from hashman._features.diff.sides import merge_base, old_side
+from hashman._features.diff.sides import default_base, merge_base, old_side, uncovered_changes
 from hashman._features.diff.versions import (
     ArchFiles,
     Archs,
@@ -60,10 +61,13 @@ class FilteredOut:
 @dataclass
 class Diff:
     project: ProjectView
-    base: str | None = None
+    all_archs: list[str]
+    base: str | None = None  # the commit
+    since: str | None = None  # what the user knows it by
     edits: list[FileDiff] = field(default_factory=list)  # within the architectures that both sides have
     archs: list[WholeArch] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
+    uncovered: list[str] = field(default_factory=list)  # other files of the architectures that changed
     filtered_out: FilteredOut | None = None  # None without filters
 
     @property
@@ -161,15 +165,22 @@ def _filtered(snapshot: Snapshot, whole_diff: Diff, filters: Filters, known: set
 
 def diff(snapshot: Snapshot, base: str | None, filters: Filters = NO_FILTERS) -> Diff:
     """What a snapshot changes since its merge base with `base`."""
-    return _since(snapshot, merge_base(snapshot, base), filters)
+    base = base or default_base(snapshot)
+    return _since(snapshot, merge_base(snapshot, base) if base else None, base, filters)
 
 
 def diff_of_tips(snapshot: Snapshot, base: str, filters: Filters) -> Diff:
     """How a snapshot differs from `base` itself."""
-    return _since(snapshot, history.require_commit(snapshot.invocation.need_repo("diff"), base), filters)
+    return _since(
+        snapshot, history.require_commit(snapshot.invocation.need_repo("diff"), base), base, filters
+    )
 
 
-def _since(snapshot: Snapshot, commit: str | None, filters: Filters) -> Diff:
+def _short_name(rev: str) -> str:
+    return rev[:10] if re.fullmatch("[0-9a-f]{40,}", rev) else rev.removeprefix("refs/remotes/")
+
+
+def _since(snapshot: Snapshot, commit: str | None, base: str | None, filters: Filters) -> Diff:
     deltas = {key.arch: version_in(snapshot, key) for key in sorted(snapshot.files) if key.name == DELTA}
     past = old_side(snapshot, commit) if commit else None
     old = versions_by_arch(past) if past else {}
@@ -190,7 +201,9 @@ def _since(snapshot: Snapshot, commit: str | None, filters: Filters) -> Diff:
     )
     old_archs, new_archs = _real_archs(snapshot, old), _real_archs(snapshot, new)
     mark_passed_by([edit for edit in edits if edit.file.arch in new_archs], new_archs, trees)
-    result = Diff(view_of(snapshot), commit, edits, _whole_archs(old_archs, new_archs, trees))
+    result = Diff(view_of(snapshot), sorted(new_archs), commit, base and _short_name(base), edits)
+    result.archs = _whole_archs(old_archs, new_archs, trees)
+    result.uncovered = uncovered_changes(past, snapshot) if past else []
 
     old_warnings = past.scan.warnings if past else []
     result.warnings += [warning for warning in snapshot.scan.warnings if warning not in old_warnings]
@@ -215,5 +228,5 @@ def between(snapshot: Snapshot, one: str, other: str, filters: Filters) -> Diff:
     archs = versions_by_arch(snapshot)
     prefetch(snapshot, [*archs[one].values(), *archs[other].values()])
     files = _compare_with_sibling(other, archs[other], archs[one], Trees())
-    result = Diff(view_of(snapshot), archs=[WholeArch("between", other, one, files)])
+    result = Diff(view_of(snapshot), [one, other], archs=[WholeArch("between", other, one, files)])
     return _filtered(snapshot, result, filters, _places(archs))

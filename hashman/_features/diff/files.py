@@ -74,14 +74,6 @@ def find_renames(gone: ArchFiles, came: ArchFiles, trees: Trees) -> dict[str, st
     return renames
 
 
-@dataclass(eq=False)
-class PassedBy:
-    """The architectures that did not get an edit. Those that did share one of these."""
-
-    archs: list[str] = field(default_factory=list)
-    notable: list[str] = field(default_factory=list)  # all of them, or the closest if they are the majority
-
-
 @dataclass
 class FileDiff:
     old: Version | None
@@ -89,8 +81,9 @@ class FileDiff:
     changes: list[Change] = field(default_factory=list)
     trouble: str | None = None  # why the content cannot be compared
     lines: LineDiff | None = None  # what stands in for the changes of such a file, if it is text
-    left_out: dict[Change, PassedBy] = field(default_factory=dict)  # they still have the old value
-    not_added: dict[Change, PassedBy] = field(default_factory=dict)  # they have the collection, and lack this
+    # The architectures that a change missed. The files that got the same change share one list.
+    left_out: dict[Change, list[str]] = field(default_factory=dict)  # they still have the old value
+    not_added: dict[Change, list[str]] = field(default_factory=dict)  # they have its collection
 
     @property
     def file(self) -> Version:

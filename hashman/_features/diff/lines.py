@@ -9,8 +9,7 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from hashman._errors import ContentError
-from hashman._features.diff.line_gaps import line_gaps
-from hashman._features.diff.trees.align import Gap, common_start
+from hashman._features.diff.trees.align import Gap, common_start, gaps
 from hashman._features.diff.versions import Version
 
 _MAX_BYTES = 32 << 20
@@ -121,7 +120,7 @@ def _changed(kind: LineKind, span: range, own: list[bytes], others: list[bytes])
     return lines
 
 
-def share_room(removed: int, added: int, room: int) -> tuple[int, int]:
+def _share_room(removed: int, added: int, room: int) -> tuple[int, int]:
     """How many removed and added lines to show. Neither kind crowds out the other."""
     shown_removed = min(removed, max(room // 2, room - added))
     return shown_removed, min(added, room - shown_removed)
@@ -129,14 +128,14 @@ def share_room(removed: int, added: int, room: int) -> tuple[int, int]:
 
 def _compare(old: list[bytes], new: list[bytes]) -> LineDiff:
     result, digest, outline = LineDiff(), blake2b(), _Outline(old)
-    for gap in line_gaps(old, new):
+    for gap in gaps(old, new):
         went, came = old[gap.old.start : gap.old.stop], new[gap.new.start : gap.new.stop]
         outline.advance(gap.old.start)
         parents = outline.parents((went or came)[0])
         digest.update(repr((parents, outline.landmark(gap), len(went), len(came))).encode())
         digest.update(b"\n".join([*went, *came, b""]))
         if result.total < _MOST_KEPT:
-            removed, added = share_room(len(went), len(came), _MOST_KEPT - result.total)
+            removed, added = _share_room(len(went), len(came), _MOST_KEPT - result.total)
             lines = _changed("removed", gap.old[:removed], went, came)
             lines += _changed("added", gap.new[:added], came, went)
             result.hunks.append(Hunk(list(map(_text, parents)), lines))

@@ -3,37 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from itertools import groupby, islice
+from functools import lru_cache
+from itertools import groupby
 from math import fsum
 from typing import NamedTuple
 
 from hashman._errors import ContentError
-from hashman._features.diff.files import FileDiff, PassedBy
+from hashman._features.diff.files import FileDiff
 from hashman._features.diff.trees.change import Change, Path
-from hashman._features.diff.trees.likeness import shared_fraction
 from hashman._features.diff.trees.members import members
 from hashman._features.diff.trees.naming_key import items_by_possible_label
 from hashman._features.diff.versions import Archs, Trees, Version, line_hashes
 from hashman._yaml.nodes import NULL, SCALAR, Node
-
-# A file is close to an edited one if it shares this fraction of its lines,
-_NEARLY_THE_SAME = 0.97
-# or this smaller one, and no other comes much nearer.
-_MUCH_THE_SAME = 0.8
-_MUCH_NEARER = 0.03
-_MOST_COMPARED = 4  # of the edited files; comparing with them all would take quadratic time
 
 
 @dataclass
 class _Edit:
     """One change, in each file that has it."""
 
-    made_in: dict[str, FileDiff] = field(default_factory=dict)  # by architecture
-    passed_by: PassedBy = field(default_factory=PassedBy)
+    made_in: set[str] = field(default_factory=set)  # architectures
+    passed_by: list[str] = field(default_factory=list)
 
 
 @lru_cache(maxsize=64)
@@ -90,7 +82,7 @@ class _Namesakes:
             file.not_added[change] = edit.passed_by
         else:
             return
-        edit.made_in[file.file.arch] = file
+        edit.made_in.add(file.file.arch)
 
     def search(self, sibling: Version, trees: Trees) -> None:
         """Note the edits that passed this sibling by. It is parsed only if one could have."""
@@ -100,7 +92,7 @@ class _Namesakes:
             if path not in touched:
                 node = _node_at(trees.get(sibling), path)
                 if node and node.content in by_content:
-                    by_content[node.content].passed_by.archs.append(arch)
+                    by_content[node.content].passed_by.append(arch)
         for parent, by_mark in self._additions.items():
             lacking = {
                 mark: edit
@@ -110,35 +102,7 @@ class _Namesakes:
             node = _node_at(trees.get(sibling), parent) if lacking else None
             if node and (node.kind != SCALAR or node.content == NULL.content):
                 for mark in lacking.keys() - _member_marks(node):
-                    lacking[mark].passed_by.archs.append(arch)
-
-    def choose_notable(self, siblings: dict[str, Version]) -> None:
-        """Of those that outnumber an edit, keep the ones whose file was closest to an edited one."""
-
-        @cache
-        def old_lines(arch: str) -> set[int]:
-            file = self._files.get(arch)
-            return line_hashes(file.old if file and file.old else siblings[arch])
-
-        @cache
-        def likeness(edited: str, other: str) -> float:
-            return shared_fraction(old_lines(edited), old_lines(other))
-
-        for edit in self._edits():
-            passed_by = edit.passed_by
-            if len(passed_by.archs) <= len(edit.made_in):
-                passed_by.notable = passed_by.archs
-                continue
-            edited = list(islice(edit.made_in, _MOST_COMPARED))
-            scores = {arch: max(likeness(each, arch) for each in edited) for arch in passed_by.archs}
-            least = min(_NEARLY_THE_SAME, max(_MUCH_THE_SAME, max(scores.values()) - _MUCH_NEARER))
-            passed_by.notable = [arch for arch, score in scores.items() if score >= least]
-
-    def _edits(self) -> Iterator[_Edit]:
-        for by_content in self._by_old_value.values():
-            yield from by_content.values()
-        for by_mark in self._additions.values():
-            yield from by_mark.values()
+                    lacking[mark].passed_by.append(arch)
 
 
 def mark_passed_by(files: list[FileDiff], archs: Archs, trees: Trees) -> None:
@@ -154,7 +118,6 @@ def mark_passed_by(files: list[FileDiff], archs: Archs, trees: Trees) -> None:
             for sibling in siblings.values():
                 with suppress(ContentError):
                     namesakes.search(sibling, trees)
-            namesakes.choose_notable(siblings)
 
 
 class _Lines(NamedTuple):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import click
 
-from hashman._features.diff.cli import all_option
-from hashman._features.diff.report.detail import FULL, SHORT
+from hashman._features.diff.cli import all_option, print_report
 from hashman._features.explain import report, stories
 from hashman._features.options import (
     PATH,
@@ -16,7 +15,6 @@ from hashman._features.options import (
     rev_option,
     source_options,
 )
-from hashman._util import console
 
 
 @click.command("explain")
@@ -34,7 +32,6 @@ def explain_command(shared: SharedOptions, names: tuple[str, ...], show_all: boo
       hashman explain
       hashman explain gfx942 --staged
     """
-
     with open_snapshot(shared) as snapshot:
-        console.write(report.explain(stories.explain(snapshot, names), FULL if show_all else SHORT))
+        print_report(report.explain(stories.explain(snapshot, names), show_all))
     return 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hashman._features.check.report import paragraphs
-from hashman._features.diff.report.detail import Detail
+from hashman._features.diff.report.hunks import Report
 from hashman._features.explain.stories import HOW_TO_DEEPEN, Explanation, Story
 from hashman._project.view import ProjectView
 from hashman._util.text import document
@@ -34,19 +34,18 @@ def _lost_version_lines(story: Story) -> list[str]:
     return lines
 
 
-def _story_lines(project: ProjectView, story: Story, detail: Detail) -> list[str]:
+def _story_lines(project: ProjectView, story: Story, report: Report) -> list[str]:
     listing = [f"  {finding.kind:<9} {project.show(finding.path)}" for finding in story.findings]
-    files = [file for file in story.files if detail.spells_out_whole_files or (file.old and file.new)]
-    changes = [f"  {line}" for line in detail.lines(files)]
     if story.cause.recorded_is_lost:
-        changes = _lost_version_lines(story) + changes
-    elif files:
-        changes = ["Changes since the recorded version:", *changes]
-    return paragraphs([_heading(story), *listing], changes)
+        title = _lost_version_lines(story)
+    else:
+        title = ["Changes since the recorded version:"] if story.files else []
+    return paragraphs([_heading(story), *listing], title, report.lines(story.files))
 
 
-def explain(explanation: Explanation, detail: Detail) -> str:
+def explain(explanation: Explanation, show_all: bool) -> str:
     project = explanation.project
     if not explanation.stories:
         return document([f"Nothing to explain: {project.show(project.hashes)} agrees with the files"])
-    return document(paragraphs(*(_story_lines(project, story, detail) for story in explanation.stories)))
+    report = Report(explanation.all_archs, show_all)
+    return document(paragraphs(*(_story_lines(project, story, report) for story in explanation.stories)))

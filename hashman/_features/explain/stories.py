@@ -14,7 +14,7 @@ from hashman._model import INPUTS_HASH, Finding, Key
 from hashman._project.selection import select_keys
 from hashman._project.snapshot import Snapshot
 from hashman._project.view import ProjectView, view_of
-from hashman._verdict.drift import find_drift
+from hashman._verdict.drift import archs_only_in, find_drift
 
 HOW_TO_DEEPEN = history.DEEPEN
 
@@ -40,6 +40,7 @@ class Story:
 @dataclass
 class Explanation:
     project: ProjectView
+    all_archs: list[str]
     stories: list[Story]
 
 
@@ -96,4 +97,4 @@ def explain(snapshot: Snapshot, names: Sequence[str]) -> Explanation:
     stories = _stories(snapshot, drift) if drift else []
     if inputs_hash:
         stories.append(Story(Cause("inputs-hash"), findings=[inputs_hash]))
-    return Explanation(view_of(snapshot), stories)
+    return Explanation(view_of(snapshot), archs_only_in(snapshot, snapshot.files, ()), stories)

@@ -77,7 +77,8 @@ def test_fix_is_not_offered_for_the_default_branch(forge):
 
 def test_diff_goes_to_the_log_where_there_is_no_summary(forge):
     assert (
-        "peak: 64 -> 128" in checkout(forge, "good", 1).hashman("ci", "--diff", "--base", "origin/main").out
+        "- peak: 64\n+ peak: 128"
+        in checkout(forge, "good", 1).hashman("ci", "--diff", "--base", "origin/main").out
     )
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import resource
 import shutil
 
@@ -6,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from diffing import ARCHS, body, diff
-from support import COMPUTE, DELTA, MEMORY, OTHER, SETTINGS
+from support import COMPUTE, DELTA, HASHES, MEMORY, OTHER, SETTINGS
 
 
 def test_whole_files(repo):
@@ -16,13 +17,11 @@ def test_whole_files(repo):
     repo.remove(OTHER)
     repo.write("configs/gfx300/new.yaml", "a: 1\n")
     assert body(repo) == [
-        "compute.yaml    gfx200    only comments, formatting or line endings differ",
-        "new.yaml    gfx300    added",
-        "summary.yaml    gfx300    removed",
-        "traffic.yaml    gfx200    renamed from memory.yaml",
-        "traffic.yaml    gfx200",
-        "  panel    (line 3)",
-        "    title: Memory -> Traffic",
+        *["compute.yaml    gfx200", "~ only comments, formatting or line endings differ"],
+        *["new.yaml    gfx300", "~ new file", "+ a: 1"],
+        *["summary.yaml    gfx300", "~ removed the file, with its 6 lines"],
+        *["traffic.yaml    gfx200", "~ renamed from memory.yaml"],
+        *["@@ panel    line 3", "- title: Memory", "+ title: Traffic"],
     ]
 
 
@@ -32,14 +31,15 @@ def test_whole_architectures(repo):
     repo.git("mv", "configs/gfx200", "configs/gfx201")
     repo.remove("configs/gfx100")
     text = diff(repo)
+    assert text.startswith("1 architecture renamed, 1 architecture added, 1 architecture removed")
     assert "gfx400: new architecture, shown against its closest sibling, gfx300: 1 file differs" in text
-    assert "peak: 64 -> 128" in text and "gfx201: architecture renamed from gfx200" in text
+    assert "- peak: 64\n+ peak: 128" in text and "gfx201: architecture renamed from gfx200" in text
     assert "gfx100: architecture removed, 4 files" in text
 
 
 def test_between(repo):
     text = diff(repo, "--between", "gfx100", "gfx300")
-    assert "peak: 32 -> 64" in text and "added Matrix operations" in text and "summary.yaml" not in text
+    assert "- peak: 32\n+ peak: 64" in text and "+ Matrix operations:" in text and "summary.yaml" not in text
     assert "Did you mean gfx300?" in repo.refused("diff", "--between", "gfx100", "gfx3000")
     repo.remove(".git")
     assert diff(repo, "--between", "gfx100", "gfx300") == text
@@ -53,9 +53,10 @@ def test_the_base_is_the_merge_base_with_the_default_branch(repo):
     clone.replace(COMPUTE, "peak: 64", "peak: 65")
     clone.commit()
     clone.replace(COMPUTE, "peak: 65", "peak: 66")
-    assert "64 -> 66" in diff(clone) and "upstream" not in diff(clone)
-    assert "64 -> 65" in diff(clone, "origin/main", "HEAD") == diff(clone, "origin/main...HEAD")
-    assert "No config has changed" in diff(repo)
+    assert "- peak: 64\n+ peak: 66" in diff(clone) and "upstream" not in diff(clone)
+    assert "- peak: 64\n+ peak: 65" in diff(clone, "origin/main", "HEAD") == diff(clone, "origin/main...HEAD")
+    assert diff(clone).startswith("1 file changed in 1 architecture, since origin/main\n")
+    assert diff(repo) == "No covered file has changed, since HEAD\n"
 
 
 def test_a_base_from_before_the_hashes_file(repo):
@@ -63,7 +64,7 @@ def test_a_base_from_before_the_hashes_file(repo):
     repo.commit()
     repo.git("revert", "HEAD")
     repo.replace(COMPUTE, "peak: 64", "peak: 65")
-    assert "64 -> 65" in diff(repo, "HEAD~1")
+    assert "- peak: 64\n+ peak: 65" in diff(repo, "HEAD~1")
 
 
 def test_json(repo):
@@ -129,8 +130,8 @@ def test_files_that_cannot_be_compared(repo):
         repo.write(f"configs/gfx200/{name}.yaml", content)
     repo.replace(COMPUTE, "peak: 64", "peak: 65")
     text = diff(repo, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)))
-    lines = {line.split(".")[0]: line for line in text.splitlines() if "not comparable" in line}
-    assert all(cause in lines[name] for name, (_, cause) in bad.items()) and "64 -> 65" in text
+    lines = dict(re.findall(r"(\S+)\.yaml +gfx200\n~ not compared as YAML: (.*)", text))
+    assert all(cause in lines[name] for name, (_, cause) in bad.items()) and "- peak: 64\n+ peak: 65" in text
 
 
 def test_content_stays_text(repo):
@@ -143,6 +144,7 @@ def test_content_stays_text(repo):
         assert not any(line.lstrip().startswith("::") for line in text.splitlines())
     blocks = MarkdownIt().parse(text)
     assert {each.type for each in blocks[3:]} == {"fence"} and "<img src=x> @team" in blocks[3].content
+    assert blocks[3].info == "diff"
 
 
 def test_delta_stale_is_not_raised_by_a_common_rename_or_a_broken_file(repo):
@@ -169,4 +171,25 @@ def test_a_branch_that_repairs_the_settings(repo, mistake, commits):
     clone.replace(COMPUTE, "peak: 64", "peak: 128")
     clone.commit()
     out = diff(clone, *commits)
-    assert "peak: 64 -> 128" in out and "new architecture" not in out
+    assert "- peak: 64\n+ peak: 128" in out and "new architecture" not in out
+
+
+def test_a_change_to_an_uncovered_file_is_named(repo):
+    repo.write("configs/gfx200/inventory.ini", "a\n")
+    repo.commit()
+    assert body(repo) == []
+    repo.append("configs/gfx200/inventory.ini")
+    repo.append("README.md")
+    assert body(repo) == ["Also changed, but not covered, so not shown: configs/gfx200/inventory.ini"]
+
+
+def test_no_hashes_file_is_needed(repo):
+    repo.remove(HASHES)
+    repo.commit()
+    repo.replace(COMPUTE, "peak: 64", "peak: 65")
+    flags = ["--configs", "configs", "--archs", "*"]
+    assert "- peak: 64\n+ peak: 65" in diff(repo, *flags)
+    repo.commit()
+    assert "- peak: 64\n+ peak: 65" in diff(repo, *flags, "HEAD~", "HEAD")
+    repo.write("hashman.toml", 'configs = "configs"\n')
+    assert "- peak: 64\n+ peak: 65" in diff(repo, "HEAD~")

@@ -36,10 +36,10 @@ def test_commits_from_before_the_project(empty):
     empty.git("tag", "old")
     assert "hashman.toml" in empty.refused("diff", "old~", "old")
     empty.hashman("init")
-    assert "peak: 1 -> 2" in diff(empty, "old~", "old") == diff(empty, "old~..old")
-    assert "peak: 2 -> 1" in diff(empty, "--between", "a", "b", "old")
+    assert "- peak: 1\n+ peak: 2" in diff(empty, "old~", "old") == diff(empty, "old~..old")
+    assert "- peak: 2\n+ peak: 1" in diff(empty, "--between", "a", "b", "old")
     empty.commit()
-    assert "peak: 1 -> 2" in diff(empty.clone("bare", "--bare"), "old~", "old")
+    assert "- peak: 1\n+ peak: 2" in diff(empty.clone("bare", "--bare"), "old~", "old")
 
 
 @pytest.fixture
@@ -69,9 +69,9 @@ def test_filters(edited):
 def test_a_filtered_report(edited):
     for form in ("text", "markdown"):
         text = diff(edited, "--only", COMPUTE, "--format", form)
-        assert "still has the old value: gfx300" in text
+        assert "gfx300 still has the old value" in text
         assert text.strip().endswith("\nLeft out by --only or --exclude: 2 files")
-    assert diff(edited, "--only", "gfx100").startswith("None of the selected files differs")
+    assert diff(edited, "--only", "gfx100").startswith("None of the selected files has changed")
 
 
 def test_a_filter_that_matches_nothing(edited):
@@ -86,7 +86,7 @@ def test_what_a_new_architecture_lacks(repo):
     repo.write("configs/gfx400/compute.yaml", repo.read("configs/gfx300/compute.yaml"))
     lacks = "gfx400 lacks 2 files that gfx300 has: memory.yaml, summary.yaml"
     for args in ([], ["--all"], ["--between", "gfx300", "gfx400"], ["--only", "configs/gfx400"]):
-        assert body(repo, *args)[0] == lacks and "removed" not in diff(repo, *args)
+        assert lacks in body(repo, *args) and "removed" not in diff(repo, *args)
     assert [file["status"] for file in report(repo)["files"]] == ["removed", "removed"]
     assert report(repo, "--only", "gfx300")["filtered_out"] == {"files": 2, "archs": 1}
     assert paths(repo, "--between", "gfx300", "gfx400", "--only", OTHER) == {OTHER}
@@ -95,7 +95,7 @@ def test_what_a_new_architecture_lacks(repo):
 def test_a_renamed_architecture_still_loses_files(repo):
     repo.git("mv", "configs/gfx300", "configs/gfx301")
     repo.remove("configs/gfx301/summary.yaml")
-    assert "summary.yaml    gfx301    removed" in body(repo)
+    assert "summary.yaml    gfx301\n~ removed the file" in diff(repo)
 
 
 def test_a_renamed_file_is_matched_by_its_yaml(repo):
@@ -105,15 +105,15 @@ def test_a_renamed_file_is_matched_by_its_yaml(repo):
     repo.write("configs/gfx300/new.yaml", "".join(f"m{n}: {{value: {n or 77}}}\n" for n in range(9)))
     repo.write("configs/gfx300/other.yaml", "".join(f"m{n}: {{value: x{n}}}\n" for n in range(9)))
     text = diff(repo)
-    assert "new.yaml    gfx300    renamed from old.yaml" in text and "0 -> 77" in text
-    assert "other.yaml    gfx300    added" in text
+    assert "new.yaml    gfx300\n~ renamed from old.yaml" in text and "+ value: 77" in text
+    assert "other.yaml    gfx300\n~ new file" in text
 
 
 def test_a_rename_to_another_unicode_form(repo):
     repo.write("configs/gfx300/caf\u00e9.yaml", "a: 1\n")
     repo.commit()
     repo.git("mv", "configs/gfx300/caf\u00e9.yaml", "configs/gfx300/cafe\u0301.yaml")
-    assert "another Unicode form: NFC -> NFD" in diff(repo)
+    assert "the same name in Unicode's NFC" in diff(repo)
 
 
 @pytest.mark.parametrize(("name", "is_stale"), [("qa_diff.yaml", True), ("html_qa2_diff.yaml", False)])
@@ -158,4 +158,4 @@ def test_explain_a_merge_that_no_ref_reaches(repo):
     merge = repo.git("rev-parse", "HEAD")
     repo.switch("main")
     text = repo.hashman("explain", "--rev", merge).out
-    assert "peak: 65 -> 66" in text and "in no commit" not in text
+    assert "- peak: 65\n+ peak: 66" in text and "in no commit" not in text

@@ -29,7 +29,7 @@ def test_not_committed_yet(repo, source):
     repo.replace(COMPUTE, "peak: 64", "peak: 128")
     repo.git("add", COMPUTE)
     text = explain(repo, *source)
-    assert "not committed yet" in text and "peak: 64 -> 128" in text
+    assert "not committed yet" in text and "- peak: 64\n+ peak: 128" in text
 
 
 def test_recorded_and_staged_then_edited_again(repo):
@@ -37,7 +37,7 @@ def test_recorded_and_staged_then_edited_again(repo):
     repo.hashman("update")
     repo.git("add", "-A")
     repo.replace(COMPUTE, "peak: 65", "peak: 66")
-    assert "peak: 65 -> 66" in explain(repo)
+    assert "- peak: 65\n+ peak: 66" in explain(repo)
 
 
 @pytest.mark.parametrize("source", [[], ["--rev", "HEAD"]], ids=str)
@@ -49,7 +49,7 @@ def test_after_later_commits(repo, source):
     repo.append(MEMORY)
     later = repo.commit()
     first, second = explain(repo, *source).split("\n\nStale since ")
-    assert since in first and "peak: 64 -> 256" in first and MEMORY not in first
+    assert since in first and "- peak: 64\n+ peak: 256" in first and MEMORY not in first
     assert second.startswith(later[:10]) and "only comments, formatting or line endings differ" in second
     assert COMPUTE not in explain(repo, MEMORY)
 
@@ -79,7 +79,11 @@ def test_a_merge_that_itself_went_stale(repo):
     repo.commit(update=True)
     repo.git("merge", "-X", "ours", "side")
     text = explain(repo)
-    assert repo.git("rev-parse", "HEAD")[:10] in text and "64 -> 128" in text and "Shaders" not in text
+    assert (
+        repo.git("rev-parse", "HEAD")[:10] in text
+        and "- peak: 64\n+ peak: 128" in text
+        and "Shaders" not in text
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,7 +97,7 @@ def test_through_a_rename(repo, old, new):
     repo.commit()
     repo.commit()
     text = explain(repo)
-    assert since in text and "peak: 64 -> 128" in text
+    assert since in text and "- peak: 64\n+ peak: 128" in text
 
 
 def test_after_a_squash(repo):
@@ -107,11 +111,11 @@ def test_after_a_squash(repo):
     repo.git("merge", "--squash", "topic")
     squash = repo.commit()
     unrelated(repo)
-    assert "64 -> 100" not in explain(repo)  # the branch still has the recorded version
+    assert "- peak: 64\n+ peak: 100" not in explain(repo)  # the branch still has the recorded version
     repo.git("branch", "-D", "topic")
     text = explain(repo)
     assert f"Stale since {squash[:10]}" in text and "is in no commit" in text and before[:10] in text
-    assert "peak: 64 -> 100" in text and "Compute -> Shaders" in text
+    assert "- peak: 64\n+ peak: 100" in text and "+ title: Shaders" in text
 
 
 def test_a_shallow_clone(repo):
@@ -126,7 +130,7 @@ def test_added_and_removed_files(repo):
     added = repo.commit()
     repo.remove(OTHER)
     removed = repo.commit()
-    first, second = explain(repo).split("\n\n")
+    _, first, second = explain(repo).split("Stale since")
     assert added[:10] in first and "added     configs/gfx200/new.yaml" in first
     assert removed[:10] in second and f"removed   {OTHER}" in second
 

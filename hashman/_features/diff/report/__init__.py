@@ -1,1 +1,1 @@
-"""Changes in YAML, in words."""
+"""The reports of `diff`. For people, a change becomes edits, which are cut, and then gathered into hunks."""

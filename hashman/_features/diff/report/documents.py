@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from hashman._features.check.report import paragraphs, warning_lines
 from hashman._features.diff.diff import Diff, WholeArch
-from hashman._features.diff.report.detail import Detail
-from hashman._features.diff.report.whole_files import renamed_from
+from hashman._features.diff.report.edits import renamed_from
+from hashman._features.diff.report.hunks import Report
 from hashman._util import markdown
-from hashman._util.text import agree, count, document
+from hashman._util.text import agree, count, document, some
 
 
 def _title(whole: WholeArch) -> str:
@@ -24,23 +26,38 @@ def _title(whole: WholeArch) -> str:
     return f"{whole.arch}: new architecture, {files}"
 
 
-def _edits_title(diff: Diff) -> str:
+def _headline(diff: Diff) -> str:
     groups = {each.file.arch for each in diff.edits}
-    archs = [arch for arch in groups if not diff.project.layout.is_shared(arch)]
-    if not archs:
-        return f"{count(len(diff.edits), 'shared file')} changed"
-    title = f"{count(len(diff.edits), 'file')} changed in {count(len(archs), 'architecture')}"
-    return title if len(archs) == len(groups) else f"{title} and the shared files"
+    archs = groups.intersection(diff.all_archs)
+    parts = []
+    if diff.edits:
+        places = [count(len(archs), "architecture")] if archs else []
+        places += sorted(groups - archs)  # _shared and _inputs
+        parts.append(f"{count(len(diff.edits), 'file')} changed in {' and '.join(places)}")
+    for status, number in Counter(whole.status for whole in diff.archs).items():
+        parts.append(f"{count(number, 'architecture')} {status}")
+    if not parts:
+        parts.append(
+            "None of the selected files has changed" if diff.filtered_out else "No covered file has changed"
+        )
+    return ", ".join([*parts, f"since {diff.since}"] if diff.since else parts)
 
 
-def _whole_arch_lines(whole: WholeArch, detail: Detail) -> list[str]:
-    if whole.status == "removed" and not detail.spells_out_whole_files:
+def _whole_arch_lines(whole: WholeArch, report: Report) -> list[str]:
+    if whole.status == "removed" and not report.show_all:
         return []
     if not whole.lacks:
-        return detail.lines(whole.files)
+        return report.lines(whole.files)
     names = [file.file.name for file in whole.lacks]
     lacks = f"{whole.arch} lacks {count(len(names), 'file')} that {whole.against} has: {', '.join(names)}"
-    return [lacks, *detail.lines([file for file in whole.files if file.new])]
+    return paragraphs([lacks], report.lines([file for file in whole.files if file.new]))
+
+
+def _uncovered_lines(diff: Diff) -> list[str]:
+    if not diff.uncovered:
+        return []
+    paths = some([diff.project.show(path) for path in diff.uncovered], 3)
+    return [f"Also changed, but not covered, so not shown: {paths}"]
 
 
 def _filter_lines(diff: Diff) -> list[str]:
@@ -49,32 +66,26 @@ def _filter_lines(diff: Diff) -> list[str]:
         return []
     line = f"Left out by --only or --exclude: {count(left_out.files, 'file')}"
     if left_out.archs:
-        line += f", and {count(left_out.archs, 'architecture')} that came, went or got a new name"
+        line += f", and {count(left_out.archs, 'architecture')} added, removed or renamed"
     return [line]
 
 
-def _change_lines(diff: Diff, detail: Detail) -> list[str]:
-    parts = []
-    if diff.edits:
-        parts.append([_edits_title(diff)])
-        parts.append(detail.lines(diff.edits))
+def _change_lines(diff: Diff, show_all: bool) -> list[str]:
+    report = Report(diff.all_archs, show_all)
+    is_between = any(whole.status == "between" for whole in diff.archs)
+    parts = [[] if is_between else [_headline(diff)], report.lines(diff.edits)]
     for whole in diff.archs:
-        parts.append([_title(whole)])
-        parts.append(_whole_arch_lines(whole, detail))
-    if not parts and diff.filtered_out:
-        return ["None of the selected files differs"]
-    if not parts:
-        return [f"No config has changed since {diff.base[:10]}" if diff.base else "No config has changed"]
-    return paragraphs(*parts)
+        parts += [[_title(whole)], _whole_arch_lines(whole, report)]
+    return paragraphs(*parts, _uncovered_lines(diff))
 
 
-def as_text(diff: Diff, detail: Detail) -> str:
+def as_text(diff: Diff, show_all: bool = False) -> str:
     warnings = warning_lines(diff.project, diff.warnings)
-    return document(paragraphs(_change_lines(diff, detail), warnings, _filter_lines(diff)))
+    return document(paragraphs(_change_lines(diff, show_all), warnings, _filter_lines(diff)))
 
 
-def as_markdown(diff: Diff, detail: Detail) -> str:
-    lines = ["### Config changes", "", *markdown.block(_change_lines(diff, detail))]
+def as_markdown(diff: Diff, show_all: bool = False) -> str:
+    lines = ["### Config changes", "", *markdown.block(_change_lines(diff, show_all), language="diff")]
     # The warnings have a block of their own, so that a diff that is cut short cannot take them along.
     if diff.warnings:
         lines += ["", *markdown.block(warning_lines(diff.project, diff.warnings), room=50_000)]

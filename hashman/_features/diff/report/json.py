@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from hashman._features.check.formats import dump, warning_as_json
 from hashman._features.diff.diff import Diff, WholeArch
-from hashman._features.diff.files import FileDiff, PassedBy
+from hashman._features.diff.files import FileDiff
 from hashman._features.diff.lines import LineDiff
 from hashman._features.diff.trees.change import Change
 from hashman._features.diff.trees.flow import as_yaml
@@ -14,8 +14,8 @@ from hashman._util.paths import portable
 from hashman._yaml.nodes import SCALAR, Node, spell
 
 
-def _arch_names(passed_by: PassedBy | None) -> list[str]:
-    return [portable(arch) for arch in passed_by.archs] if passed_by else []
+def _arch_names(archs: list[str]) -> list[str]:
+    return [portable(arch) for arch in archs]
 
 
 def _label(label: str, key: Node | None) -> str:
@@ -38,8 +38,8 @@ def _change(file: FileDiff, change: Change) -> dict[str, object]:
         "after": change.follows,
         "from": None if change.origin is None else list(change.origin),
         "duplicate": change.duplicate,
-        "left_out": _arch_names(file.left_out.get(change)),
-        "not_added": _arch_names(file.not_added.get(change)),
+        "left_out": _arch_names(file.left_out.get(change, [])),
+        "not_added": _arch_names(file.not_added.get(change, [])),
         "leaves_null": change.leaves_null,
     }
 

@@ -7,12 +7,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-# difflib is quadratic or worse, so a middle with more pairs, or more equal ones, is aligned in windows.
+# difflib is quadratic or worse, so it gets no more pairs of items than this, nor more equal ones.
 _MAX_PAIRS = 1_000_000
 _MAX_EQUAL_PAIRS = 10_000
-_WINDOW = 200
-_MAX_WINDOWS = 1_000  # what lies beyond them is left unaligned
-_SHORTEST_RUN = 6  # fewer equal items in a row may be chance
+# rapidfuzz takes time as the length times the edits. Past this product, about a second, it is not asked.
+_MAX_WORK = 10_000_000_000
 
 
 class Pair(NamedTuple):
@@ -29,27 +28,26 @@ class Gap(NamedTuple):
     new: range
 
 
+class _Run(NamedTuple):
+    """Equal items in a row."""
+
+    old: int
+    new: int
+    length: int
+
+
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
     """The positions of equal items, rising on both sides."""
-    head = common_start(old, new)
-    tail = common_start(old[head:][::-1], new[head:][::-1])
-    old_end, new_end = len(old) - tail, len(new) - tail
-    middle = _align_middle(old[head:old_end], new[head:new_end])
-    return [
-        *(Pair(at, at) for at in range(head)),
-        *(Pair(head + pair.old, head + pair.new) for pair in middle),
-        *(Pair(old_end + at, new_end + at) for at in range(tail)),
-    ]
+    return [Pair(run.old + at, run.new + at) for run in _equal_runs(old, new) for at in range(run.length)]
 
 
 def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[Gap]:
     """The stretches in which two sequences differ."""
-    previous = Pair(-1, -1)
-    for pair in [*align(old, new), Pair(len(old), len(new))]:
-        gap = Gap(range(previous.old + 1, pair.old), range(previous.new + 1, pair.new))
-        if gap.old or gap.new:
-            yield gap
-        previous = pair
+    old_at = new_at = 0
+    for run in _equal_runs(old, new):
+        if old_at < run.old or new_at < run.new:
+            yield Gap(range(old_at, run.old), range(new_at, run.new))
+        old_at, new_at = run.old + run.length, run.new + run.length
 
 
 def common_start(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
@@ -58,41 +56,39 @@ def common_start(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
     return next((at for at in range(shorter) if old[at] != new[at]), shorter)
 
 
-def _is_space(item: Hashable) -> bool:
-    return item == " "
+def _equal_runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[_Run]:
+    """The first run is at the start and the last at the end. Those two may be empty."""
+    head = common_start(old, new)
+    tail = common_start(old[head:][::-1], new[head:][::-1])
+    old_end, new_end = len(old) - tail, len(new) - tail
+    yield _Run(0, 0, head)
+    for run in _search(old[head:old_end], new[head:new_end]):
+        if run.length:
+            yield _Run(head + run.old, head + run.new, run.length)
+    yield _Run(old_end, new_end, tail)
 
 
-def _align_middle(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
-    times_in_new = Counter(item for item in new if not _is_space(item))
+def _search(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[_Run]:
+    times_in_new = Counter(new)
     equal_pairs = sum(times_in_new[item] for item in old)
     if equal_pairs == 0:
         return []
-    if len(old) * len(new) > _MAX_PAIRS or equal_pairs > _MAX_EQUAL_PAIRS:
-        return _align_in_windows(old, new)
-    blocks = SequenceMatcher(_is_space, old, new, autojunk=False).get_matching_blocks()
-    return [Pair(block.a + at, block.b + at) for block in blocks for at in range(block.size)]
+    if len(old) * len(new) <= _MAX_PAIRS and equal_pairs <= _MAX_EQUAL_PAIRS:
+        return [
+            _Run(*block) for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+        ]
 
+    from rapidfuzz.distance import Levenshtein  # it costs 10 MB, and most diffs do without it
 
-def _align_in_windows(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
-    """Find where the two agree again after each difference. This serves for small edits far apart."""
-    pairs: list[Pair] = []
-    old_at = new_at = 0
-    for _ in range(_MAX_WINDOWS):
-        run = _nearest_run(old[old_at : old_at + _WINDOW], new[new_at : new_at + _WINDOW])
-        if run is None:
-            break
-        old_at, new_at = old_at + run.old, new_at + run.new
-        while old_at < len(old) and new_at < len(new) and old[old_at] == new[new_at]:
-            pairs.append(Pair(old_at, new_at))
-            old_at, new_at = old_at + 1, new_at + 1
-    return pairs
-
-
-def _nearest_run(old: Sequence[Hashable], new: Sequence[Hashable]) -> Pair | None:
-    """The start of the equal run that skips the fewest items."""
-    starts: dict[Hashable, int] = {}
-    for at in range(len(new) - _SHORTEST_RUN + 1):
-        starts.setdefault(tuple(new[at : at + _SHORTEST_RUN]), at)
-    runs = (tuple(old[at : at + _SHORTEST_RUN]) for at in range(len(old)))
-    found = [Pair(at, starts[run]) for at, run in enumerate(runs) if run in starts]
-    return min(found, key=sum, default=None)
+    # It would take items with the same hash for equal, so it gets a number for each.
+    numbers = {item: number for number, item in enumerate(times_in_new)}
+    old_numbers, new_numbers = (
+        [numbers.get(item, len(numbers)) for item in old],
+        [numbers[item] for item in new],
+    )
+    most_edits = _MAX_WORK // max(len(old), len(new))
+    edits = Levenshtein.distance(old_numbers, new_numbers, score_cutoff=most_edits, score_hint=1)
+    if edits > most_edits:
+        return []
+    blocks = Levenshtein.editops(old_numbers, new_numbers, score_hint=edits).as_matching_blocks()
+    return [_Run(block.a, block.b, block.size) for block in blocks]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from hashman._features.diff.trees.members import Member
-from hashman._yaml.nodes import Node
+from hashman._yaml.nodes import Node, NodeKind
 
 Path = tuple[str, ...]
 ChangeKind = Literal["changed", "added", "removed", "renamed", "moved"]
@@ -47,7 +47,8 @@ class Change:
     position: Position | None = None  # of a member that came or went
     value_line: int = 1  # where the value of a member that came or went starts
     leaves_null: bool = False  # a removal, after which its collection is null and not merely empty
-    is_empty_document: bool = False  # what came or went is a spare `---`
+    container: NodeKind | None = None  # of the member; None for the whole file
+    key: Node | None = None  # of a mapping's member, or the only key of a list item
 
     @property
     def parent(self) -> Path:

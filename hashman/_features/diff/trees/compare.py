@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from hashman._errors import ContentError
 from hashman._features.diff.trees.change import Change, Path, Position
@@ -12,7 +13,7 @@ from hashman._features.diff.trees.members import Member, members
 from hashman._features.diff.trees.moves import find_moves
 from hashman._features.diff.trees.rows import Row
 from hashman._features.diff.trees.windows import Placed, differing_spans, windows
-from hashman._yaml.nodes import DOCUMENTS, MAPPING, NULL, SCALAR, Node, repeated_keys
+from hashman._yaml.nodes import DOCUMENTS, MAPPING, NULL, SCALAR, Node, NodeKind, repeated_keys
 
 MAX_COMPARED = 700_000  # members, of both versions together
 
@@ -35,7 +36,7 @@ def compare(old: Node, new: Node) -> list[Change]:
             "moved", came.path, came.line, new=came.value, origin=went.path[:-1], position=came.position
         )
         value = Placed(came.value, came.value_line)
-        edits = comparison.of_nodes(Placed(went.value, went.value_line), value, came.path, came.line)
+        edits = comparison.of_nodes(Placed(went.value, went.value_line), value, _Slot(came.path, came.line))
         followers.setdefault(came.change, []).extend([move, *edits])
         replaced.update(end.change for end in (went, came) if not end.is_nested)
         # The edits already tell which of its duplicate keys are new.
@@ -55,6 +56,15 @@ def in_place_without_renames(old: Node, new: Node) -> Iterator[Change]:
     return _Comparison(match_without_renames).of_trees(old, new)
 
 
+class _Slot(NamedTuple):
+    """Where a value stands."""
+
+    path: Path
+    line: int
+    container: NodeKind | None = None
+    key: Node | None = None
+
+
 class _Comparison:
     """A walk down two trees, with one way of matching their members."""
 
@@ -63,20 +73,20 @@ class _Comparison:
         self._compared = 0
 
     def of_trees(self, old: Node, new: Node) -> Iterator[Change]:
-        return self.of_nodes(Placed(old, old.line), Placed(new, new.line), path=(), line=1)
+        return self.of_nodes(Placed(old, old.line), Placed(new, new.line), _Slot((), 1))
 
-    def of_nodes(self, was: Placed, now: Placed, path: Path, line: int) -> Iterator[Change]:
+    def of_nodes(self, was: Placed, now: Placed, slot: _Slot) -> Iterator[Change]:
         old, new = was.node, now.node
         if old.content == new.content:
             return
         becomes_null = new is not NULL and new.content == NULL.content  # NULL itself is an empty file
         old, new = _as_kind_of(old, new), _as_kind_of(new, old)
         if old.kind != new.kind or old.kind == SCALAR:
-            yield Change("changed", path, line, old, new)
+            yield _changed(old, new, slot)
             return
         if old.tag != new.tag:
-            yield _retagged(old, new, path, line)
-        for change in self._of_collections(Placed(old, was.line), Placed(new, now.line), path):
+            yield _retagged(old, new, slot)
+        for change in self._of_collections(Placed(old, was.line), Placed(new, now.line), slot.path):
             yield replace(change, leaves_null=True) if becomes_null else change
 
     def _of_collections(self, old: Placed, new: Placed, parent: Path) -> Iterator[Change]:
@@ -86,16 +96,17 @@ class _Comparison:
             raise ContentError(f"has changes that span over {MAX_COMPARED:,} keys and items")
         old_window, new_window = windows(old, new, spans)
         before, after = old_window.members, new_window.members
-        matches = self._match(before, after, new.node.kind)
+        kind = new.node.kind
+        matches = self._match(before, after, kind)
         out_of_order = moved(matches, before, after)
         old_positions = {new_at: old_at for old_at, new_at in matches.items()}
         for old_at, member in enumerate(before):
             if old_at not in matches:
-                yield _removed(member, (*parent, member.label), old_window.position(old_at))
+                yield _removed(member, (*parent, member.label), kind, old_window.position(old_at))
         for new_at, member in enumerate(after):
             path = (*parent, member.label)
             if new_at not in old_positions:
-                yield _added(member, path, new_window.position(new_at))
+                yield _added(member, path, kind, new_window.position(new_at))
                 yield from _duplicates_within(_value_of(member), path)
                 continue
             old_at = old_positions[new_at]
@@ -105,18 +116,25 @@ class _Comparison:
             if old_at in out_of_order:
                 follows = new_window.position(new_at).after
                 yield Change(
-                    "moved", path, member.line, new=member.value, named=member.named, follows=follows
+                    "moved",
+                    path,
+                    member.line,
+                    new=member.value,
+                    named=member.named,
+                    follows=follows,
+                    container=kind,
                 )
             if was.key is None or member.key is None:
-                yield from self.of_nodes(
-                    Placed(was.whole, was.line), Placed(member.whole, member.line), path, member.line
-                )
+                whole_items = Placed(was.whole, was.line), Placed(member.whole, member.line)
+                yield from self.of_nodes(*whole_items, _Slot(path, member.line, kind))
                 continue
             if was.key.content != member.key.content:
                 yield _renamed(was, member, path)
-            if new.node.kind != MAPPING and was.whole.tag != member.whole.tag:
-                yield _retagged(was.whole, member.whole, path, member.line)
-            yield from self.of_nodes(_value_of(was), _value_of(member), path, member.line)
+            if kind != MAPPING and was.whole.tag != member.whole.tag:
+                yield _retagged(was.whole, member.whole, _Slot(path, member.line, kind))
+            yield from self.of_nodes(
+                _value_of(was), _value_of(member), _Slot(path, member.line, kind, member.key)
+            )
 
 
 def _value_of(member: Member) -> Placed:
@@ -132,7 +150,11 @@ def _as_kind_of(node: Node, other: Node) -> Node:
     return node
 
 
-def _added(member: Member, path: Path, position: Position | None = None) -> Change:
+def _changed(old: Node, new: Node, slot: _Slot) -> Change:
+    return Change("changed", slot.path, slot.line, old, new, container=slot.container, key=slot.key)
+
+
+def _added(member: Member, path: Path, container: NodeKind, position: Position | None = None) -> Change:
     return Change(
         "added",
         path,
@@ -142,11 +164,12 @@ def _added(member: Member, path: Path, position: Position | None = None) -> Chan
         duplicate=member.duplicate,
         position=position,
         value_line=member.value_line,
-        is_empty_document=member.is_empty_document,
+        container=container,
+        key=member.key,
     )
 
 
-def _removed(member: Member, path: Path, position: Position) -> Change:
+def _removed(member: Member, path: Path, container: NodeKind, position: Position) -> Change:
     return Change(
         "removed",
         path,
@@ -156,7 +179,8 @@ def _removed(member: Member, path: Path, position: Position) -> Change:
         duplicate=member.duplicate,
         position=position,
         value_line=member.value_line,
-        is_empty_document=member.is_empty_document,
+        container=container,
+        key=member.key,
     )
 
 
@@ -175,8 +199,8 @@ def _renamed(old: Member, new: Member, path: Path) -> Change:
     )
 
 
-def _retagged(old: Node, new: Node, path: Path, line: int) -> Change:
-    return Change("changed", path, line, _tag_as_scalar(old, line), _tag_as_scalar(new, line))
+def _retagged(old: Node, new: Node, slot: _Slot) -> Change:
+    return _changed(_tag_as_scalar(old, slot.line), _tag_as_scalar(new, slot.line), slot)
 
 
 def _tag_as_scalar(node: Node, line: int) -> Node:
@@ -193,11 +217,11 @@ def _has_duplicates(node: Node) -> bool:
 
 
 def _duplicates_within(subtree: Placed, parent: Path) -> Iterator[Change]:
-    """The duplicate keys in an added subtree, which is otherwise shown by its name alone."""
+    """The duplicate keys in an added subtree, as additions that have no position."""
     if not _has_duplicates(subtree.node):
         return
     for member in members(*subtree):
         path = (*parent, member.label)
         if member.repeats_key:
-            yield _added(member, path)
+            yield _added(member, path, MAPPING)
         yield from _duplicates_within(_value_of(member), path)

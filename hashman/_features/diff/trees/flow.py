@@ -23,7 +23,7 @@ def as_yaml(node: Node) -> str:
     if node.kind == SCALAR:
         return spell_quoted(node) if _needs_quotes(node) else with_tag(node, node.text)
     if node.kind == MAPPING:
-        entries = (f"{_key(key)}: {_in_collection(value)}" for key, value in node.entries())
+        entries = (f"{as_key(key)}: {_in_collection(value)}" for key, value in node.entries())
         return with_tag(node, "{" + ", ".join(entries) + "}")
     return with_tag(node, "[" + ", ".join(map(_in_collection, node.children)) + "]")
 
@@ -38,6 +38,6 @@ def _in_collection(node: Node) -> str:
     return spell_quoted(node) if _SYNTAX_IN_COLLECTION.search(node.text) else as_yaml(node)
 
 
-def _key(node: Node) -> str:
+def as_key(node: Node) -> str:
     text = _in_collection(node)
     return text if len(text) <= _LONGEST_SIMPLE_KEY else f"? {text}"

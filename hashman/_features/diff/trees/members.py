@@ -26,7 +26,6 @@ class Member:
     repeats_key: bool = False  # a duplicate, and not the first of them
     inherited: bool = False  # `<<` offers this key, so its place in the order means nothing
     has_naming_key: bool = False  # a list item that goes by a key other than id, name or title
-    is_empty_document: bool = False
 
 
 def member_count(node: Node) -> int:
@@ -64,9 +63,13 @@ def _mapping_members(mapping: Node, line: int, span: range) -> list[Member]:
 
 
 def _list_items(node: Node, line: int, indexes: Iterable[int]) -> list[Member]:
-    """Items that share a name are numbered: "x #1", "x #2"."""
+    """Items that share a label go by their names. Those that share a name are numbered: "x #1", "x #2"."""
     children, offsets = node.children, node.offsets
     items = [_list_item(children[at], line + offsets[at], at) for at in indexes]
+    label_counts = Counter(item.label for item in items)
+    for item in items:
+        if item.name is not None and label_counts[item.label] > 1:
+            item.label = item.name
     total = Counter(item.name for item in items)
     so_far: Counter[str] = Counter()
     for item in items:
@@ -83,7 +86,6 @@ def _documents(node: Node, line: int) -> list[Member]:
         document.key = None
         document.value, document.value_line = document.whole, document.line
         if document.whole.content == NULL.content:
-            document.is_empty_document = True
             document.name = "(empty)"  # so that it is not paired with a document that has content
     return documents
 
@@ -102,6 +104,9 @@ def _name_item(member: Member) -> None:
         member.label, member.name, member.named = name, name, True
         return
 
+    if _name_kubernetes_object(member):
+        return
+
     mappings = [(key, value) for key, value in item.entries() if value.kind == MAPPING]
     inner_names = [(key, inner) for key, value in mappings if (inner := _own_name(value)) is not None]
     name = " / ".join(f"{spell(key)} {inner}" for key, inner in inner_names)
@@ -114,12 +119,26 @@ def _name_item(member: Member) -> None:
     elif inner_names:
         fields = {key.text: value for key, value in item.entries() if value.kind == SCALAR}
         member.named = not fields
-        if (
-            len(inner_names) == 1 and "kind" in fields
-        ):  # as in Kubernetes, where one name serves several kinds
+        if len(inner_names) == 1 and "kind" in fields:  # one name may serve several kinds
             [(_, inner)] = inner_names
             name, member.named = f"{spell(fields['kind'])} {inner}", True
         member.label = member.name = name
+
+
+def _name_kubernetes_object(member: Member) -> bool:
+    """Whether it is one. Its label has no namespace, because that often differs between architectures."""
+    fields = {key.text: value for key, value in member.whole.entries()}
+    if "kind" not in fields or "metadata" not in fields:
+        return False
+    metadata = {key.text: spell(value) for key, value in fields["metadata"].entries() if value.kind == SCALAR}
+    kind, name = spell(fields["kind"]), metadata.get("name") or metadata.get("generateName")
+    if name is None:
+        return False
+    member.named = True
+    member.label = member.name = f"{kind} {name}"
+    if "namespace" in metadata:
+        member.name = f"{kind} {metadata['namespace']}/{name}"
+    return True
 
 
 def _own_name(node: Node) -> str | None:

@@ -45,7 +45,11 @@ def find_moves(changes: list[Change], new_tree: Node) -> list[Move]:
     went = [end for end in went if end.change not in taken]
     came = [end for end in came if end.change not in taken]
 
-    label_counts = cache(lambda: Counter(end.path[-1] for end in _within(came[0]._replace(value=new_tree))))
+    @cache
+    def label_counts() -> Counter[str]:
+        whole_file = _end(Change("added", (), 1, new=new_tree))
+        return Counter(end.path[-1] for end in _within(whole_file))
+
     inward = [Move(own, nested) for own, nested in _nested_moves(went, came, label_counts)]
     taken = {end.change for move in inward for end in move}
     went = [end for end in went if end.change not in taken]

@@ -1,8 +1,6 @@
 """Nothing is hidden. Every key and value is a word of its own, so a plain search is the oracle."""
 
-import contextlib
 import copy
-import io
 import itertools
 import json
 import os
@@ -12,10 +10,9 @@ import re
 import pytest
 import yaml
 
-from hashman._cli import run
+from diffing import ARCHS, changes, json_changes, told
 
-from diffing import ARCHS
-from support import OTHER
+RUNS = int(os.environ.get("HASHMAN_TEST_RUNS", 60))
 
 
 def grow(rng, word, depth):
@@ -62,93 +59,85 @@ def words(value):
     return set(re.findall(r"w\d+w", value if isinstance(value, str) else json.dumps(value)))
 
 
-def diff(*args):
-    output = io.TextIOWrapper(io.BytesIO(), "utf-8")
-    with contextlib.redirect_stdout(output):
-        assert run(["diff", *args]) == 0
-    return output.buffer.getvalue().decode()
+def new_words():
+    numbers = itertools.count()
+    return lambda: f"w{next(numbers)}w"
+
+
+def yaml_line_count(lines):
+    """The `-` and `+` lines of a report, with those that it says it left out."""
+    left_out = re.findall(r"\.\.\. (\d+) more line", "\n".join(lines))
+    return sum(line[0] in "-+" for line in lines) + sum(map(int, left_out))
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.matrix
-def test_nothing_is_hidden(repo, monkeypatch, seed):
-    monkeypatch.chdir(repo.path)
-    rng, numbers = random.Random(seed), itertools.count()
-
-    def word():
-        return f"w{next(numbers)}w"
-
+def test_every_changed_value_is_shown_or_counted(seed):
+    rng, word = random.Random(seed), new_words()
     old = {word(): grow(rng, word, 3) for _ in range(4)}
-    repo.write(OTHER, yaml.dump(old, sort_keys=False))
-    repo.commit()
-    for turn in range(int(os.environ.get("HASHMAN_TEST_RUNS", 40))):
+    old_text = yaml.dump(old, sort_keys=False)
+    reports_with_a_cut = 0
+    for turn in range(RUNS):
         new = copy.deepcopy(old)
         for _ in range(turn % 5):
             mutate(rng, word, new)
+        if turn % 7 == 1:
+            new[word()] = {word(): grow(rng, word, 3) for _ in range(9)}
         style = {
             "default_flow_style": rng.choice([True, False, None]),
             "default_style": rng.choice(["'", None]),
         }
-        repo.write(
-            OTHER, "# Saved again\n" + yaml.dump(new, sort_keys=False, indent=rng.randint(2, 6), **style)
-        )
-        short, full, (file,) = diff(), diff("--all"), json.loads(diff("--format", "json"))["files"]
+        new_text = "# Saved again\n" + yaml.dump(new, sort_keys=False, indent=rng.randint(2, 6), **style)
+        short, full = changes(old_text, new_text), changes(old_text, new_text, show_all=True)
+        listed = json_changes(old_text, new_text)
 
-        same = json.dumps(old) == json.dumps(new)
-        assert file["formatting_only"] == same == ("only comments" in short) == (not file["changes"])
+        assert (json.dumps(old) == json.dumps(new)) == ("only comments" in short[0]) == (not listed)
         changed = words(old) ^ words(new)
-        assert changed <= words(full) and changed <= words(file["changes"])
-        if not same and not changed:
-            assert re.search("moved|added|removed|renamed| -> ", short)
-        for change in file["changes"]:
-            # A subtree that came or went is its name; any other change shows its words.
-            name = change["path"][-1]
-            if change["kind"] in ("changed", "renamed"):
-                assert words(change["old"]) ^ words(change["new"]) <= words(short), (change, short)
-            else:
-                assert name in short or words(change["old"] or change["new"]) & words(short), (change, short)
+        assert changed <= words(full) and changed <= words(listed)
+        assert yaml_line_count(short) == yaml_line_count(full), (short, full)
+        has_cut = any(re.search(r"\.\.\. \d+ more|\d+ moved|and \d+ more", line) for line in short)
+        assert has_cut or short == full
+        assert not any("... " in line for line in full)
+        reports_with_a_cut += has_cut
+    assert RUNS / 10 < reports_with_a_cut < RUNS
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_sweep_counts_exactly_what_it_covers(repo, monkeypatch, seed):
-    monkeypatch.chdir(repo.path)
-    rng = random.Random(seed)
-    repo.write(OTHER, "".join(f"w{at}w: OLD / X\n" for at in range(40)))
-    repo.commit()
-    values = rng.choices(["OLD / X", "NEW / X", "NEW / Y", "OLD / Z{}"], [4, 9, 1, 1], k=40)
-    repo.write(OTHER, "".join(f"w{at}w: {value.format(at)}\n" for at, value in enumerate(values)))
-    short = diff()
-    assert f"replaced OLD -> NEW    {sum('NEW' in value for value in values)} places" in short
-    example = re.search("  as in .*", short)[0]
-    assert "OLD / X -> NEW / X" in example
-    assert words(short.replace(example, "")) == {
-        f"w{at}w" for at, value in enumerate(values) if "X" not in value
-    }
+def test_a_replaced_name_counts_exactly_the_values_that_are_not_shown(seed):
+    forms = ["OLD / X", "NEW / X", "NEW / X + {}", "OLD / Z{}"]
+    values = random.Random(seed).choices(forms, [4, 9, 1, 1], k=40)
+    old = "".join(f"w{at}w: OLD / X\n" for at in range(40))
+    counted, *shown = changes(
+        old, "".join(f"w{at}w: {value.format(at)}\n" for at, value in enumerate(values))
+    )
+    assert counted == f"~ replaced OLD with NEW in {values.count('NEW / X')} values"
+    assert words(shown) == {f"w{at}w" for at, value in enumerate(values) if "{}" in value}
 
 
 def formulas(rng, word):
     """Metrics that are much alike, so that edits to them are counted, or told once."""
-    texts = ["x / 4 + 4", "4 * 4 * 4 * 4", f"{'long ' * 100}4 + 4 {'long ' * 100}4"]
+    texts = ["x / OLD + OLD", "OLD * OLD * OLD * OLD", f"{'long ' * 150}OLD + OLD {'long ' * 150}OLD"]
     text = rng.choice(texts)
     return {word(): {"avg": f"AVG({text})", "max": f"MAX({text})"} for _ in range(rng.choice([2, 4, 12]))}
 
 
-def replace_a_four(text, nth, new):
-    starts = [found.start() for found in re.finditer("4", text)]
-    at = starts[nth % len(starts)]
-    return f"{text[:at]}{new}{text[at + 1 :]}"
+def replace_one(text, nth, new):
+    found = list(re.finditer("OLD", text))
+    chosen = found[nth % len(found)]
+    return text[: chosen.start()] + new + text[chosen.end() :]
 
 
 def edit_alike(rng, word, tree):
     """Make one edit to every metric, and a few of any kind."""
     nth, addition = rng.randrange(4), rng.choice([None, grow(rng, word, 1), grow(rng, word, 3)])
+    everywhere = rng.random() < 0.5
     for metric in tree["metrics"].values():
-        metric.update({key: replace_a_four(text, nth, 8) for key, text in metric.items()})
+        for key, text in metric.items():
+            metric[key] = text.replace("OLD", "NEW") if everywhere else replace_one(text, nth, "NEW")
         if addition:
             metric["new"] = copy.deepcopy(addition)
     for _ in range(rng.randrange(3)):
         mutate(rng, word, tree["rest"])
-    tree[word()] = {word(): grow(rng, word, 3), word(): "long " * 30}
+    tree[word()] = {word(): grow(rng, word, 3) for _ in range(rng.choice([1, 9]))}
 
 
 def deviate(rng, word, old, new):
@@ -160,11 +149,11 @@ def deviate(rng, word, old, new):
         ["elsewhere", "another token", "more", "not at all", "position", "any", "any", "in the new"]
     )
     if how == "elsewhere":
-        metric[key] = replace_a_four(old_text, rng.randrange(4), 8)
+        metric[key] = replace_one(old_text, rng.randrange(4), "NEW")
     elif how == "another token":
-        metric[key] = metric[key].replace("8", "9")
+        metric[key] = metric[key].replace("NEW", "OTHER")
     elif how == "more":
-        metric[key] = metric[key].replace("4", "8")
+        metric[key] = metric[key].replace("OLD", "NEW")
     elif how == "not at all":
         metric[key] = old_text
     elif how == "position":
@@ -177,30 +166,18 @@ def deviate(rng, word, old, new):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.matrix
-def test_the_short_form_never_hides_a_difference(repo, monkeypatch, seed):
-    monkeypatch.chdir(repo.path)
-    rng, numbers = random.Random(seed), itertools.count()
-
-    def word():
-        return f"w{next(numbers)}w"
-
-    def write(tree, archs):
-        for arch in archs:  # on one line, so that line numbers give nothing away
-            repo.write(f"configs/{arch}/many.yaml", json.dumps(tree))
-
-    for _ in range(int(os.environ.get("HASHMAN_TEST_RUNS", 4))):
+def test_no_difference_between_architectures_is_hidden(seed):
+    """The texts are JSON on one line, so that line numbers give nothing away."""
+    rng, word = random.Random(seed), new_words()
+    for _ in range(RUNS // 10):
         old = {"metrics": formulas(rng, word), "rest": {word(): grow(rng, word, 3) for _ in range(3)}}
-        write(old, ARCHS)
-        repo.commit()
         usual = copy.deepcopy(old)
         edit_alike(rng, word, usual)
-        write(usual, ARCHS)
-        without = diff().split("warning:")[0].strip()
+        alike = dict.fromkeys(ARCHS, json.dumps(usual))
+        without = told(json.dumps(old), alike)
         for _ in range(10):
             odd, arch = copy.deepcopy(usual), rng.choice(ARCHS)
             deviate(rng, word, old, odd)
-            write(odd, [arch])
-            short = diff().split("warning:")[0].strip()
-            assert (short == without) == (json.dumps(odd) == json.dumps(usual)), (arch, usual, odd, short)
-            write(usual, [arch])
+            report = told(json.dumps(old), alike | {arch: json.dumps(odd)})
+            assert (report == without) == (json.dumps(odd) == alike[arch]), (arch, usual, odd, report)
+            assert words(odd) - words(usual) - words(old) <= words(report) or "more line" in "".join(report)

@@ -1,0 +1,157 @@
+"""The changes in a set of files. The same lines are shown once, under all the places that got them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hashman._features.diff.files import FileDiff
+from hashman._features.diff.report.cuts import cut_short, tell_differing_positions
+from hashman._features.diff.report.edits import Edit, edits_of, place_line
+from hashman._features.diff.report.names import ReplacedValue, Replacement, replaced_names
+from hashman._features.diff.trees.change import Path
+from hashman._util.text import agree, count, some
+
+_FEW_ARCHS = 6  # so many are always listed
+_MOST_PLACES = 8  # that are listed above some lines. Each heading gets at least one.
+
+
+class _Heading(NamedTuple):
+    file_name: str
+    archs: tuple[str, ...]
+    remark: str | None  # on the architectures that were missed
+
+
+class _Site(NamedTuple):
+    heading: _Heading
+    place: Path | None
+
+
+@dataclass
+class _Hunk:
+    first_lines: dict[_Site, int]  # where it starts, in each site's first architecture
+    lines: list[str]
+
+
+def _union(shared_lists: Iterable[list[str]]) -> list[str]:
+    distinct = {id(archs): archs for archs in shared_lists}
+    return sorted({arch for archs in distinct.values() for arch in archs})
+
+
+@dataclass(frozen=True)
+class Report:
+    all_archs: Collection[str]  # of the project
+    show_all: bool
+
+    def _arch_names(self, archs: Collection[str]) -> str:
+        others = sorted(set(self.all_archs).difference(archs)) if len(archs) > _FEW_ARCHS else None
+        if others is None or len(others) + len(archs) != len(self.all_archs) or 2 * len(others) >= len(archs):
+            return " ".join(archs)
+        everyone = f"all {len(self.all_archs):,} architectures"
+        return f"{everyone} but {' '.join(others)}" if others else everyone
+
+    def _still_old(self, archs: list[str]) -> str:
+        return f"! {self._arch_names(archs)} still {agree(len(archs), 'has', 'have')} the old value"
+
+    def _remark(self, edits: list[Edit]) -> str | None:
+        changes = [(edit.file, edit.change) for edit in edits if edit.change]
+        if archs := _union(file.left_out.get(change, []) for file, change in changes):
+            return self._still_old(archs)
+        if archs := _union(file.not_added.get(change, []) for file, change in changes):
+            return f"! not added in {self._arch_names(archs)}"
+        return None
+
+    def _name_lines(self, replacement: Replacement, values: list[ReplacedValue]) -> Iterator[str]:
+        archs = sorted({value.file.file.arch for value in values})
+        names = sorted({value.file.file.name for value in values})
+        yield f"{some(names, 2)}    {self._arch_names(archs)}"
+        keys = sorted({value.change.path[-1] for value in values if value.change.path})
+        of_keys = f" of {', '.join(keys)}" if 0 < len(keys) <= 4 else ""
+        yield f"~ replaced {replacement.old} with {replacement.new} in {count(len(values), 'value')}{of_keys}"
+        if missed := _union(value.missed for value in values):
+            yield self._still_old(missed)
+
+    def _hunks(self, edits: list[Edit]) -> list[_Hunk]:
+        """Edits that were made at the same sites share a hunk."""
+        copies: dict[Hashable, dict[tuple[str, Path | None], list[Edit]]] = {}
+        times_seen: Counter[Hashable] = Counter()  # the same lines twice at one place are shown twice
+        for edit in edits:
+            file = edit.file.file
+            own = (file.path, edit.place, edit.identity)
+            times_seen[own] += 1
+            by_place = copies.setdefault((edit.identity, times_seen[own]), {})
+            by_place.setdefault((file.name, edit.place), []).append(edit)
+        hunks: dict[Hashable, _Hunk] = {}
+        for by_place in copies.values():
+            first_lines = {}
+            for (file_name, place), same in by_place.items():
+                heading = _Heading(file_name, tuple(edit.file.file.arch for edit in same), self._remark(same))
+                first_lines[_Site(heading, place)] = same[0].line
+            hunks.setdefault(frozenset(first_lines), _Hunk(first_lines, [])).lines += same[0].lines
+        return sorted(hunks.values(), key=_order)
+
+    def _place_lines(self, hunk: _Hunk, sites: list[_Site], room: int | None) -> list[str]:
+        lines = [place_line(site.place, hunk.first_lines[site]) for site in sites if site.place is not None]
+        if room is None or len(lines) <= room + 1:
+            return lines
+        return [*lines[: room - 1], f"{lines[room - 1]}, and {count(len(lines) - room, 'more place')}"]
+
+    def _hunk_lines(self, hunk: _Hunk) -> Iterator[str]:
+        by_heading: dict[_Heading, list[_Site]] = {}
+        widest: dict[str, _Heading] = {}
+        for site in sorted(
+            hunk.first_lines, key=lambda site: (site.heading.file_name, -len(site.heading.archs))
+        ):
+            by_heading.setdefault(site.heading, []).append(site)
+            widest.setdefault(site.heading.file_name, site.heading)
+        remarks = {heading.remark for heading in by_heading}
+        for heading, sites in by_heading.items():
+            # A file's further headings are where its architectures differ.
+            may_cut = not self.show_all and heading == widest[heading.file_name]
+            yield f"{heading.file_name}    {self._arch_names(heading.archs)}"
+            yield from self._place_lines(
+                hunk, sites, max(1, _MOST_PLACES // len(by_heading)) if may_cut else None
+            )
+            if heading.remark and len(remarks) > 1:
+                yield heading.remark
+        yield from hunk.lines
+        if len(remarks) == 1:
+            yield from filter(None, remarks)
+
+    def lines(self, files: list[FileDiff]) -> list[str]:
+        files = sorted(files, key=lambda each: (each.file.name, each.file.arch))
+        names = {} if self.show_all else replaced_names(files)
+        counted = {(value.file.file.path, value.change) for values in names.values() for value in values}
+        edits: list[Edit] = []
+        for file in files:
+            changes = [change for change in file.changes if (file.file.path, change) not in counted]
+            edits += edits_of(file, changes, self.show_all)
+        tell_differing_positions(edits)
+        if not self.show_all:
+            cut_short(edits)
+
+        lines: list[str] = []
+        for replacement, values in names.items():
+            lines += ["", *self._name_lines(replacement, values)]
+        above = None
+        for hunk in self._hunks(edits):
+            headings = {(site.heading.file_name, site.heading.archs) for site in hunk.first_lines}
+            heading, *rest = self._hunk_lines(hunk)
+            lines += rest if len(headings) == 1 and headings == above else ["", heading, *rest]
+            above = headings
+        return lines[1:]
+
+
+def _order(hunk: _Hunk) -> tuple[bool, str, bool, int, tuple[str, ...]]:
+    """What spans several files comes first. Within a file, what the most architectures got does."""
+    site = next(iter(hunk.first_lines))
+    has_one_file = len({each.heading.file_name for each in hunk.first_lines}) == 1
+    return (
+        has_one_file,
+        site.heading.file_name,
+        site.place is not None,
+        -len(site.heading.archs),
+        site.heading.archs,
+    )
