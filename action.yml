@@ -24,6 +24,9 @@ inputs:
   fix:
     description: Set to true to push a commit that mends a pull request's hashes, as with --fix.
     default: "false"
+  signoff:
+    description: Set to true to add a Signed-off-by line to the commits of fix, as with --signoff.
+    default: "false"
   token:
     description: The token with which fix pushes, and lists the open pull requests.
     default: ""
@@ -41,5 +44,6 @@ runs:
         HASHMAN_BASE: ${{ inputs.base }}
         HASHMAN_DIFF_SUMMARY: ${{ inputs.diff-summary }}
         HASHMAN_FIX: ${{ inputs.fix }}
+        HASHMAN_SIGNOFF: ${{ inputs.signoff }}
         HASHMAN_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

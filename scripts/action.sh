@@ -15,7 +15,9 @@ if [ ! -x "$bin/hashman" ]; then
         unset HASHMAN_TOKEN # installing runs other people's code
         # -I keeps a pull request's own venv.py or pip.py, in the current folder, from being run.
         "$python" -I -m venv "$venv"
-        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        install=("$bin/python" -I -m pip install --quiet --disable-pip-version-check --no-deps)
+        "${install[@]}" --requirement "$GITHUB_ACTION_PATH/scripts/action-requirements.txt"
+        "${install[@]}" --no-build-isolation "$GITHUB_ACTION_PATH"
     )
 fi
 
@@ -28,5 +30,6 @@ if [ -n "${HASHMAN_ARCHS:-}" ]; then flags+=(--archs "$HASHMAN_ARCHS"); fi
 if [ -n "${HASHMAN_BASE:-}" ]; then flags+=(--base "$HASHMAN_BASE"); fi
 if is_true "${HASHMAN_DIFF_SUMMARY:-}"; then flags+=(--diff); fi
 if is_true "${HASHMAN_FIX:-}"; then flags+=(--fix); fi
+if is_true "${HASHMAN_SIGNOFF:-}"; then flags+=(--signoff); fi
 
 exec "$bin/hashman" ci "${flags[@]}"

@@ -51,6 +51,10 @@ def checkout(forge, ref, depth):
 
 
 def github(job, event, sha=None, target="main", **payload):
+    """With a trial merge checked out, the event names the pull request's tip, as GitHub's does."""
+    _, *merged = re.findall("^parent (.*)", job.git("cat-file", "commit", "HEAD"), re.MULTILINE) or [None]
+    if merged and event == "pull_request":
+        payload.setdefault("pull_request", {"head": {"sha": merged[0]}})
     job.write(".git/event.json", json.dumps(payload))
     return {
         "GITHUB_ACTIONS": "true",
@@ -61,3 +65,25 @@ def github(job, event, sha=None, target="main", **payload):
         "GITHUB_STEP_SUMMARY": str(job.path / ".git/summary"),
         "GITHUB_WORKSPACE": str(job.path),
     }
+
+
+def pull_request_variables(service, job):
+    """For a job that has the tip of a pull request into main checked out."""
+    head = job.git("rev-parse", "HEAD")
+    on_github = github(job, "pull_request", pull_request={"head": {"sha": head}})
+    return {
+        "github": on_github,
+        "gitea": on_github | {"GITEA_ACTIONS": "true"},
+        "gitlab": {"GITLAB_CI": "true", "CI_COMMIT_SHA": head, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"},
+        "gitlab, external": {"GITLAB_CI": "true", "CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME": "main"},
+        "azure": {
+            "TF_BUILD": "True",
+            "BUILD_REASON": "PullRequest",
+            "BUILD_SOURCEVERSION": head,
+            "SYSTEM_PULLREQUEST_TARGETBRANCH": "main",
+        },
+        "jenkins": {"JENKINS_URL": "set", "CHANGE_TARGET": "main"},
+    }[service]
+
+
+SERVICES = ["github", "gitea", "gitlab", "gitlab, external", "azure", "jenkins"]

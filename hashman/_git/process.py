@@ -15,13 +15,10 @@ from hashman._util.files import find_program
 from hashman._util.records import Record
 
 _WIDE_PIPE = 1 << 20  # the most that Linux allows by default
-
-
 _OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows has no sessions
 _KEPT_LINES = 20  # git gives its reason last
 _LONGEST_LINE = 8192  # a longer one counts as several
 _SECONDS_TO_END = 2  # a program that git started, such as ssh, may outlive it and keep the pipe open
-
 
 # For a fetch that brings what was asked for, and does nothing else.
 PLAIN_FETCH = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--no-auto-gc")

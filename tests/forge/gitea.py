@@ -6,6 +6,7 @@ import getpass
 import json
 import os
 import socket
+import sqlite3
 import subprocess
 import time
 import urllib.error
@@ -99,6 +100,16 @@ class Gitea:
         options = ["--username", user, "--token-name", scope, "--scopes", scope, "--raw"]
         return self.administer("admin", "user", "generate-access-token", *options).split()[-1]
 
+    def add_signing_key(self, private_key):
+        """For the owner. Gitea trusts a key once it is verified, for which it has no API."""
+        public_key = private_key.with_suffix(".pub").read_text()
+        key_id = self.api("POST", "user/keys", {"title": "signing", "key": public_key})["id"]
+        with (
+            contextlib.closing(sqlite3.connect(self.folder / "data/gitea.db", timeout=20)) as database,
+            database,
+        ):
+            database.execute("update public_key set verified = 1 where id = ?", [key_id])
+
     @contextlib.contextmanager
     def running(self):
         with open(self.folder / "output", "wb") as output:
@@ -148,16 +159,19 @@ class Project:
         lines = self.clone.git("ls-remote", "--heads", "origin").splitlines()
         return {ref.removeprefix("refs/heads/"): commit for commit, ref in map(str.split, lines)}
 
+    def protect(self, branch, **rules):
+        self.api("POST", "branch_protections", {"rule_name": branch, **rules})
+
     def change(self, branch, path, old, new):
         """Commit a recorded edit on a new branch of the clone."""
         self.clone.branch(branch, "main")
         self.clone.replace(path, old, new)
         self.clone.commit(update=True)
 
-    def propose(self, branch, path, old, new):
+    def propose(self, branch, path, old, new, **details):
         self.change(branch, path, old, new)
         self.clone.git("push", "-q", "origin", branch)
-        return self.open_pull_request(branch)
+        return self.open_pull_request(branch, **details)
 
     def propose_from_fork(self, branch):
         fork = self.api("POST", "forks", {}, self.gitea.outsider)["clone_url"]
@@ -165,8 +179,8 @@ class Project:
         self.clone.git("-c", header, "push", "-q", fork, branch)
         return self.open_pull_request(f"outsider:{branch}", self.gitea.outsider)
 
-    def open_pull_request(self, head, token=None):
-        return self.api("POST", "pulls", {"head": head, "base": "main", "title": "A change"}, token)["number"]
+    def open_pull_request(self, head, token=None, base="main", title="A change"):
+        return self.api("POST", "pulls", {"head": head, "base": base, "title": title}, token)["number"]
 
     def edit_in_review(self, branch, path, old, new):
         """What the web editor does: a commit that no hook sees."""

@@ -45,13 +45,13 @@ class Job:
             "GIT_CONFIG_GLOBAL": os.devnull,  # a job has no identity
         }
 
-    def gate(self, code):
-        return self.checkout.hashman("ci", env=self.variables, code=code).text
+    def gate(self, code, flags=()):
+        return self.checkout.hashman("ci", *flags, env=self.variables, code=code).text
 
-    def fix(self, code, token=None, env=None):
+    def fix(self, code, token=None, env=None, flags=()):
         token = token or self.project.gitea.fixer
         variables = self.variables | {"HASHMAN_TOKEN": token} | (env or {})
-        text = self.checkout.hashman("ci", "--fix", env=variables, code=code).text
+        text = self.checkout.hashman("ci", "--fix", *flags, env=variables, code=code).text
         assert token not in text
         return text
 
@@ -100,7 +100,6 @@ def pull_request_job(project, number):
     return Job(project, "pull_request", ref, {"number": number, "pull_request": pull})
 
 
-def push_job(project):
-    return Job(
-        project, "push", "refs/heads/main", {"ref": "refs/heads/main", "after": project.tips()["main"]}
-    )
+def push_job(project, branch="main"):
+    ref = f"refs/heads/{branch}"
+    return Job(project, "push", ref, {"ref": ref, "after": project.tips()[branch]})

@@ -1,12 +1,13 @@
 """`hashman ci --fix` against a real Gitea, and the action under act. `make test-forge` runs these."""
 
 import re
+import shutil
 
 import pytest
-from forge.gitea import PAGE_SIZE, Gitea, Project
+from forge.gitea import PAGE_SIZE, Gitea, Project, program
 from forge.jobs import pull_request_job, push_job
 
-from support import COMPUTE, HASHES, MEMORY, md5
+from support import COMPUTE, HASHES, MEMORY, ROOT, SETTINGS, md5, signing_settings
 
 PEAK = (COMPUTE, "peak: 64", "peak: 128")
 RIVAL_PEAK = (COMPUTE, "peak: 64", "peak: 32")
@@ -32,12 +33,12 @@ def stale_pull_request(project):
     return number
 
 
-def assert_main_has(project, *edits):
-    main = project.checkout("refs/heads/main")
-    main.hashman("check")
+def assert_branch_has(project, *edits, branch="main"):
+    merged = project.checkout(f"refs/heads/{branch}")
+    merged.hashman("check")
     for path, _, new in edits:
-        assert new.encode() in main.read(path)
-        assert md5(main.read(path)).encode() in main.read(HASHES)
+        assert new.encode() in merged.read(path)
+        assert md5(merged.read(path)).encode() in merged.read(HASHES)
 
 
 def line_about(branch, text):
@@ -60,7 +61,7 @@ def test_an_edit_made_in_review(project):
     pull_request_job(project, number).fix(code=0)
     assert project.tips()["peak"] == commit["sha"]
     project.merge(number)
-    assert_main_has(project, PEAK, IN_REVIEW)
+    assert_branch_has(project, PEAK, IN_REVIEW)
 
 
 def test_two_pull_requests_edit_one_config(project):
@@ -72,7 +73,7 @@ def test_two_pull_requests_edit_one_config(project):
     assert "pushed" in line_about("title", push_job(project).fix(code=0))
     pull_request_job(project, second).gate(code=0)
     project.merge(second)
-    assert_main_has(project, PEAK, TITLE)
+    assert_branch_has(project, PEAK, TITLE)
 
 
 def test_every_page_is_seen_and_each_that_is_left_has_its_reason(project):
@@ -139,13 +140,98 @@ def test_a_refused_token_and_an_api_error(project):
     assert "0 open" not in refused + missing
 
 
+def test_a_rule_that_requires_signatures(project, gitea):
+    number = stale_pull_request(project)
+    project.protect("peak", enable_push=True, require_signed_commits=True)
+    job = pull_request_job(project, number)
+    assert "refused for this branch" in line_about("peak", job.fix(code=1))
+
+    for key, value in signing_settings(job.checkout).items():
+        job.checkout.git("config", key, value)
+    gitea.add_signing_key(job.checkout.path.with_name("key"))
+    bot = {"NAME": "Bot", "EMAIL": "owner@example.invalid"}
+    identity = {f"GIT_{role}_{part}": bot[part] for role in ("AUTHOR", "COMMITTER") for part in bot}
+    assert "pushed" in line_about("peak", job.fix(code=1, env=identity, flags=["--signoff"]))
+    commit = project.api("GET", f"git/commits/{project.tips()['peak']}")["commit"]
+    assert commit["verification"]["verified"]
+    assert commit["message"].endswith("\nSigned-off-by: Bot <owner@example.invalid>\n")
+    pull_request_job(project, number).gate(code=0)
+
+
+def test_a_pull_request_into_a_release_branch(project):
+    project.clone.git("push", "-q", "origin", "main:release")
+    first = project.propose("peak", *PEAK, base="release")
+    second = project.propose("title", *TITLE, base="release")
+    project.merge(first)
+    assert not project.try_to_merge(second)
+    assert "0 open pull requests" in push_job(project).fix(code=0)
+
+    assert "pushed" in line_about("title", push_job(project, "release").fix(code=0))
+    project.merge(second)
+    assert_branch_has(project, PEAK, TITLE, branch="release")
+
+
+def test_a_draft_and_a_protected_branch_beside_one_that_is_mended(project):
+    first = project.propose("peak", *PEAK)
+    project.propose("draft", *TITLE, title="WIP: a change")
+    project.propose("locked", *TITLE)
+    project.propose("unit", *UNIT)
+    project.protect("locked", enable_push=False)
+    project.merge(first)
+    before = project.tips()
+
+    text = push_job(project).fix(code=0)
+    assert "it is a draft" in line_about("draft", text)
+    assert "refused for this branch" in line_about("locked", text) and "token" not in text
+    assert [branch for branch, tip in project.tips().items() if tip != before[branch]] == ["unit"]
+
+
+def test_two_projects_in_one_repository(project):
+    clone, folders = project.clone, ["one", "two"]
+    for folder in folders:
+        shutil.copytree(clone.path / "configs", clone.path / folder / "configs")
+        clone.write(f"{folder}/hashman.toml", SETTINGS)
+        clone.hashman("update", "-C", folder)
+    clone.git("rm", "-rq", "configs", HASHES)
+    clone.commit()
+    clone.git("push", "-q", "origin", "main")
+    numbers = {}
+    for branch, (path, old, new) in {"peak": PEAK, "title": TITLE}.items():
+        clone.branch(branch, "main")
+        for folder in folders:
+            clone.replace(f"{folder}/{path}", old, new)
+            clone.hashman("update", "-C", folder)
+        clone.commit()
+        clone.git("push", "-q", "origin", branch)
+        numbers[branch] = project.open_pull_request(branch)
+    project.merge(numbers["peak"])
+    assert not project.try_to_merge(numbers["title"])
+
+    job = push_job(project)
+    assert "pushed" in line_about("title", job.fix(code=0, flags=["-C", "one"]))
+    assert "left untouched" in line_about("title", job.fix(code=0, flags=["-C", "two"]))
+    project.merge(numbers["title"])
+    merged = push_job(project)
+    for folder in folders:
+        merged.gate(code=0, flags=["-C", folder])
+        assert all(new.encode() in merged.checkout.read(f"{folder}/{path}") for path, _, new in (PEAK, TITLE))
+
+
+def test_the_workflows_pass_actionlint(repo):
+    pages = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    recipes = [block for block in re.findall(r"```yaml\n(.*?)```", pages, re.DOTALL) if "runs-on" in block]
+    assert recipes
+    for text in [(ROOT / ".github/workflows/ci.yml").read_text(), *recipes]:
+        repo.run(program("actionlint"), "-", stdin=text.encode())
+
+
 def test_the_action_on_a_pull_request(project, source):
     number = stale_pull_request(project)
     text = pull_request_job(project, number).act(source, code=1)
     assert MEMORY in text and "peak: pushed" in text and "exit status 1" in text, text
     pull_request_job(project, number).gate(code=0)
     project.merge(number)
-    assert_main_has(project, PEAK, IN_REVIEW)
+    assert_branch_has(project, PEAK, IN_REVIEW)
 
 
 def test_the_action_on_a_push(project, source):
@@ -154,4 +240,4 @@ def test_the_action_on_a_push(project, source):
     project.merge(first)
     assert f"#{second} title: pushed" in push_job(project).act(source, code=0)
     project.merge(second)
-    assert_main_has(project, PEAK, TITLE)
+    assert_branch_has(project, PEAK, TITLE)

@@ -10,6 +10,7 @@ from support import COMPUTE, OTHER, ROOT
 
 GITHUB, GITLAB, AZURE, JENKINS = map(recipe, ["GitHub Actions", "GitLab CI", "Azure Pipelines", "Jenkins"])
 ACTION = (ROOT / "action.yml").read_text()
+PINS = (ROOT / "scripts/action-requirements.txt").read_text()
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,7 @@ ACTION = (ROOT / "action.yml").read_text()
         ("gitlab-ci", GITLAB),
         ("azure-pipelines", AZURE),
         ("github-actions", ACTION),
+        ("github-workflows", (ROOT / ".github/workflows/ci.yml").read_text()),
     ],
     ids=lambda value: value[:16],
 )
@@ -62,7 +64,7 @@ def action(forge, source, runner_temp, tmp_path):
 
 
 @pytest.mark.install
-def test_action(action, forge):
+def test_action(action, forge, runner_temp):
     depth = yaml.safe_load(GITHUB)["jobs"]["hashman"]["steps"][0]["with"]["fetch-depth"]
     out, summary = action("pull_request", "good-merge", 0, depth, **{"diff-summary": "true"})
     assert f"::notice file={OTHER}," in out and "- peak: 64\n+ peak: 128" in summary
@@ -84,6 +86,11 @@ def test_action(action, forge):
     action("merge_group", "queue", 0, depth, group_base=base)
     action("merge_group", "bad-merge", 1, depth, group_base=base)
 
+    (python,) = runner_temp.glob("*/bin/python")
+    forge.run(python, "-m", "pip", "check")
+    installed = set(forge.run(python, "-m", "pip", "freeze", "--exclude", "hashman").out.lower().split())
+    assert installed and installed <= set(re.split("[;\n]", PINS.lower()))
+
 
 def test_action_passes_its_inputs(empty):
     """To a stand-in for the installed program, which prints what it is given."""
@@ -101,8 +108,8 @@ def test_action_passes_its_inputs(empty):
         return empty.run("bash", "-c", step["run"], env=env)
 
     assert run().out.split() == ["ci", "-C", "."]
-    done = run(configs="c", hashes="h", archs="*", base="b", fix="True", token="secret")
-    assert " ".join(done.out.split()) == "ci -C . --configs c --hashes h --archs * --base b --fix"
+    done = run(configs="c", hashes="h", archs="*", base="b", fix="True", signoff="true", token="secret")
+    assert " ".join(done.out.split()) == "ci -C . --configs c --hashes h --archs * --base b --fix --signoff"
     assert done.err == "secret"
 
 
@@ -134,5 +141,19 @@ def test_recipe(forge, source, service, tmp_path_factory):
     cases = [("good-merge", request, 0, OTHER), ("bad-merge", request, 1, COMPUTE), ("main", push, 1, OTHER)]
     for ref, env, code, named in cases:
         job = checkout(forge, ref, depth)
-        job.run("sh", "-ec", script, code=code, env=common | env)
+        tip = {"SYSTEM_PULLREQUEST_SOURCECOMMITID": forge.git("rev-parse", ref.removesuffix("-merge"))}
+        job.run("sh", "-ec", script, code=code, env=common | tip | env)
         assert named in job.read(report).decode()
+
+
+@pytest.mark.parametrize(("target", "code"), [("main", 0), ("", 1)])
+def test_the_line_for_other_services(forge, target, code):
+    checkout(forge, "good-merge", 1).run(
+        "sh", "-c", recipe("Other services"), env={"TARGET": target}, code=code
+    )
+
+
+def test_the_gitlab_recipe_keeps_jobs_without_rules_in_a_merge_requests_pipeline():
+    assert {"if": '$CI_PIPELINE_SOURCE == "merge_request_event"'} in yaml.safe_load(GITLAB)["workflow"][
+        "rules"
+    ]

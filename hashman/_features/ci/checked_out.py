@@ -1,13 +1,12 @@
-"""What a job judges: the checked-out commit, unless the job has changed a covered file."""
+"""What a job judges: the checked-out commit, and the working tree if the job has changed a covered file."""
 
 from __future__ import annotations
 
-from hashman._errors import HashmanError
 from hashman._git.history import find_commit
 from hashman._git.repo import Repo
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_worktree
-from hashman._project.snapshot import Snapshot, take_snapshot
+from hashman._project.snapshot import Snapshot
 from hashman._sources.base import FILE, Entry, Source
 from hashman._sources.checkout import index_entries
 from hashman._sources.commit import Commit
@@ -44,22 +43,17 @@ class JobCommit(Commit):
         return []
 
 
-def _has_changed_files(invocation: Invocation, commit: Source, on_disk: Source) -> bool:
-    try:
-        committed = take_snapshot(invocation, commit)
-    except HashmanError:  # the job may have made the project itself
-        return True
-    in_job = Snapshot(invocation, on_disk, committed.project)
-    return bool(differing_keys(committed.scan.files, in_job.scan.files))
-
-
-def source_to_judge(invocation: Invocation) -> Source:
+def checked_out(invocation: Invocation) -> Source:
+    """The commit, or else the files of a folder that has none."""
     repo = invocation.repo
     head = find_commit(repo, "HEAD") if repo else None
-    if repo is None or head is None:
-        return open_worktree(invocation)
-    commit = JobCommit(repo, head)
-    if repo.bare:
-        return commit
-    on_disk = JobFiles(repo)
-    return on_disk if _has_changed_files(invocation, commit, on_disk) else commit
+    return JobCommit(repo, head) if repo and head else open_worktree(invocation)
+
+
+def changed_by_job(committed: Snapshot) -> Source | None:
+    """The working tree, if a covered file in it differs from the commit's."""
+    repo = committed.invocation.repo
+    if repo is None or repo.bare or not isinstance(committed.source, JobCommit):
+        return None
+    in_job = Snapshot(committed.invocation, JobFiles(repo), committed.project)
+    return in_job.source if differing_keys(committed.scan.files, in_job.scan.files) else None

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hashman._git import history
-from hashman._git.process import PLAIN_FETCH, failure
+from hashman._git.process import PLAIN_FETCH, config_variables, failure
 from hashman._git.repo import Repo
 
 _EVER_DEEPER = ("--deepen=1", "--deepen=100", "--unshallow")
@@ -23,6 +25,16 @@ class Wanted:
 def wanted_branch(remote: str, branch: str, local_ref: str | None = None) -> Wanted:
     local_ref = local_ref or f"refs/remotes/{remote}/{branch}"
     return Wanted(local_ref, remote, f"+refs/heads/{branch}:{local_ref}")
+
+
+def unattended(repo: Repo, settings: Sequence[tuple[str, str]] = ()) -> Repo:
+    """The repository, with git set to ask nothing and to run no hook, which would see the job's token."""
+    # git 2.54 and later also run the hooks that its settings define, whatever the hooks folder is.
+    events = repo.ask("config", "-z", "--name-only", "--get-regexp", r"^hook\..+\.event$").split("\0")[:-1]
+    no_hooks = [(key.removesuffix("event") + "enabled", "false") for key in events]
+    no_hooks.append(("core.hooksPath", os.devnull))
+    # The settings go through the environment, since others could read a command line or a file.
+    return repo.with_env(config_variables(repo.env, [*no_hooks, *settings]) | {"GIT_TERMINAL_PROMPT": "0"})
 
 
 def cut_off_commits(repo: Repo, *revs: str) -> list[str]:
@@ -46,7 +58,7 @@ class _Fetcher:
     """Carries on after a fetch that fails, because another may bring the same commits."""
 
     def __init__(self, repo: Repo) -> None:
-        self._repo = repo.with_env({"GIT_TERMINAL_PROMPT": "0"})
+        self._repo = unattended(repo)
         self.first_failure: str | None = None
 
     def fetch(self, remote: str, refspecs: list[str], *options: str) -> bool:

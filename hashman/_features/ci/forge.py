@@ -56,6 +56,7 @@ class PullRequest:
     head: str | None  # the commit that the branch was at, if the service says
     target: str  # a branch's name
     is_from_fork: bool
+    is_draft: bool = False
 
 
 def _field(document: Any, kind: type, *keys: str) -> Any:
@@ -66,7 +67,7 @@ def _field(document: Any, kind: type, *keys: str) -> Any:
     return document
 
 
-def _pull_request(document: object) -> PullRequest:
+def _pull_request(document: Any) -> PullRequest:
     own_name = _field(document, str, "base", "repo", "full_name")
     source = _field(document, dict, "head").get("repo")  # null once a fork is deleted
     return PullRequest(
@@ -75,6 +76,7 @@ def _pull_request(document: object) -> PullRequest:
         head=_field(document, str, "head", "sha"),
         target=_field(document, str, "base", "ref"),
         is_from_fork=not isinstance(source, dict) or source.get("full_name") != own_name,
+        is_draft=document.get("draft") is True,
     )
 
 
@@ -91,8 +93,16 @@ def _explanation(error: HTTPError) -> str:
     try:
         with error:
             return f"{status}: {json.loads(error.read(1 << 16))['message']}"
-    except (OSError, HTTPException, ValueError, LookupError, TypeError):
+    except (OSError, HTTPException, ValueError, LookupError, TypeError, RecursionError):
         return status
+
+
+def _remedy(error: HTTPError) -> str:
+    is_used_up = "retry-after" in error.headers or error.headers.get("x-ratelimit-remaining") == "0"
+    if error.code == 429 or (error.code == 403 and is_used_up):
+        return "That is the forge's rate limit. Run the job again later."
+    # A private repository is "not found" for a token that may not see it.
+    return _CHECK_TOKEN if error.code in (401, 403, 404) else _TRY_AGAIN
 
 
 @dataclass(frozen=True)
@@ -136,9 +146,7 @@ class Forge:
             with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
                 body: bytes = response.read(_MOST_PAGE_BYTES + 1)
         except HTTPError as error:
-            # A private repository is "not found" for a token that may not see it.
-            remedy = _CHECK_TOKEN if error.code in (401, 403, 404) else _TRY_AGAIN
-            raise self._error(f"it answered {_explanation(error)}", remedy) from None
+            raise self._error(f"it answered {_explanation(error)}", _remedy(error)) from None
         except URLError as error:
             raise self._error(str(error.reason)) from None
         except (OSError, HTTPException, ValueError) as error:

@@ -5,20 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from hashman._features.check.advice import Verdict, with_advice
-from hashman._features.ci.checked_out import source_to_judge
+from hashman._features.ci.checked_out import changed_by_job, checked_out
 from hashman._features.ci.job import Event, Job
 from hashman._features.ci.target import fetch_target
 from hashman._model import Notice, Step
 from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import Invocation
 from hashman._project.snapshot import Snapshot
+from hashman._sources.base import Source
 from hashman._verdict import check
 
 
 @dataclass(frozen=True)
 class Gate:
     verdict: Verdict
-    snapshot: Snapshot  # what was judged
+    snapshot: Snapshot  # of the checked-out commit
     base: str | None  # the target, as the job's clone names it
 
 
@@ -29,7 +30,7 @@ def fix_command(invocation: Invocation, target_branch: str, from_fork: bool) -> 
 
 
 def _offer_fix(invocation: Invocation, job: Job, base: str | None) -> list[Step]:
-    if job.event is Event.PUSH and job.default_branch in (job.pushed_branch, None):
+    if job.event is Event.BRANCH and job.default_branch in (job.branch, None):
         return []  # the default branch is not one that is to be merged
     label = "Or, in one step:"
     if base is not None:  # with another base, fix would record drift that this check let pass
@@ -42,12 +43,24 @@ def _offer_fix(invocation: Invocation, job: Job, base: str | None) -> list[Step]
     return steps
 
 
+def _verdict_on_job_files(invocation: Invocation, job_files: Source, base: str | None) -> Verdict:
+    verdict = with_advice(check.check(invocation, job_files, base))
+    if verdict.result.ok:
+        return verdict
+    cause = Step(
+        label="The commit passes, but this job has changed covered files. Do the same in your clone."
+    )
+    return verdict.replace(advice=[cause, *verdict.advice])
+
+
 def run_gate(invocation: Invocation, job: Job, base: str | None) -> Gate:
     target = fetch_target(invocation.repo, job, base)
-    checked = check.check(invocation, source_to_judge(invocation), target.rev)
-    result = checked.result
+    committed = check.check(invocation, checked_out(invocation), target.rev)
+    verdict = with_advice(committed, _offer_fix(invocation, job, base) if invocation.repo else [])
+    # What a job does to the files can fail a commit that passes, and never the reverse.
+    if verdict.result.ok and (job_files := changed_by_job(committed.snapshot)):
+        verdict = _verdict_on_job_files(invocation, job_files, target.rev)
     if target.problem:
-        message = f"inherits nothing: {target.problem}"
+        result, message = verdict.result, f"inherits nothing: {target.problem}"
         result.warnings.append(Notice(kind="no-base", arch=None, path=result.hashes, message=message))
-    verdict = with_advice(checked, _offer_fix(invocation, job, base) if invocation.repo else [])
-    return Gate(verdict, checked.snapshot, target.rev)
+    return Gate(verdict, committed.snapshot, target.rev)

@@ -23,7 +23,7 @@ class Service(Enum):
 class Event(Enum):
     PULL_REQUEST = "pull request"
     MERGE_GROUP = "merge group"
-    PUSH = "push"
+    BRANCH = "a push, or a manual or scheduled run"
     OTHER = "other"
 
 
@@ -36,7 +36,7 @@ class Job:
     workspace: str | None = None  # the folder that the service checks out into
     commit: str | None = None  # what the service checks out, unless the job asks for something else
     default_branch: str | None = None
-    pushed_branch: str | None = None
+    branch: str | None = None  # of Event.BRANCH, unless that is for a tag
 
     # Of a pull request or merge group
     target_branch: str | None = None
@@ -48,3 +48,7 @@ class Job:
     from_fork: bool = False
     target_url: str | None = None  # the target's repository, where `origin` may be the fork
     runs_on_target: bool = False  # as pull_request_target does: `commit` is then none of the pull request's
+
+    @property
+    def is_on_default_branch(self) -> bool:
+        return self.branch is not None and self.branch == self.default_branch

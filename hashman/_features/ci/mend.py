@@ -11,7 +11,7 @@ from hashman._errors import HashmanError
 from hashman._features.ci.forge import PullRequest, find_forge, read_token
 from hashman._features.ci.gate import fix_command
 from hashman._features.ci.job import Event, Job
-from hashman._features.ci.mend_remote import Remote, RemoteError
+from hashman._features.ci.mend_remote import BranchRefusedError, Remote, RemoteError
 from hashman._features.merge.commits import CommitOptions, make_commits
 from hashman._features.merge.plan import FixPlan, plan_fix
 from hashman._features.merge.trial import forge_merge
@@ -30,13 +30,14 @@ class Outcome(Enum):
     PUSHED = auto()
     NEEDS_NOTHING = auto()
     NO_CONFLICT = auto()
-    OTHER_TARGET = auto()
+    DRAFT = auto()
     FROM_FORK = auto()
     FROM_DEFAULT_BRANCH = auto()
     OTHER_FILES_CONFLICT = auto()
     MOVED = auto()
     GONE = auto()
     CANNOT_FIX = auto()
+    BRANCH_REFUSED = auto()
     REMOTE_FAILED = auto()
 
 
@@ -52,7 +53,7 @@ class MendResult:
     advice: str | None = None  # the command with which its author can mend it
 
 
-_LEFT_TO_THE_AUTHOR = (Outcome.FROM_FORK, Outcome.MOVED, Outcome.REMOTE_FAILED)
+_LEFT_TO_THE_AUTHOR = (Outcome.FROM_FORK, Outcome.MOVED, Outcome.BRANCH_REFUSED, Outcome.REMOTE_FAILED)
 
 
 @dataclass(frozen=True)
@@ -62,21 +63,24 @@ class Mender:
     invocation: Invocation
     remote: Remote
     default_branch: str | None  # None if the service does not say
+    signoff: bool
 
     def mend(self, pull: PullRequest) -> MendResult:
         """Push whatever the branch needs."""
         return self._attempt(pull, self._push)
 
     def mend_conflict(self, pull: PullRequest) -> MendResult:
-        """The same, but only if the branch conflicts with the default branch in the hashes file."""
-        if pull.target != self.default_branch:
-            return MendResult(pull, Outcome.OTHER_TARGET)
+        """The same, but only if the branch conflicts with its target in the hashes file."""
+        if pull.is_draft:
+            return MendResult(pull, Outcome.DRAFT)
         return self._attempt(pull, self._push_if_conflicted)
 
     def _attempt(self, pull: PullRequest, act: Callable[[PullRequest, FixPlan], MendResult]) -> MendResult:
         try:
             planned = self._plan(pull)
             result = act(pull, planned) if isinstance(planned, FixPlan) else planned
+        except BranchRefusedError as error:
+            result = MendResult(pull, Outcome.BRANCH_REFUSED, error=error)
         except RemoteError as error:
             result = MendResult(pull, Outcome.REMOTE_FAILED, error=error)
         except HashmanError as error:
@@ -116,16 +120,13 @@ class Mender:
         if not plan.commits:
             return MendResult(pull, Outcome.NEEDS_NOTHING)
         identity = {name: os.environ.get(name) or default for name, default in _IDENTITY.items()}
-        commit = make_commits(
-            self.remote.repo.with_env(identity), plan.head, plan.commits, CommitOptions(subject=plan.subject)
-        )
-        # A plain push would bring back a branch that was deleted, or commits that were dropped from it.
-        tip = self.remote.tip(pull.branch)
-        if tip != plan.head:
-            return MendResult(pull, Outcome.MOVED if tip else Outcome.GONE)
+        # Without this phrase, Dependabot stops rebasing a branch that has someone else's commit.
+        remark = "[dependabot skip]" if pull.branch.startswith("dependabot/") else ""
+        options = CommitOptions(subject=plan.subject, remark=remark, signoff=self.signoff)
+        commit = make_commits(self.remote.repo.with_env(identity), plan.head, plan.commits, options)
         try:
-            self.remote.push(commit, pull.branch)
-        except RemoteError:
+            self.remote.push(commit, pull.branch, plan.head)
+        except (RemoteError, BranchRefusedError):
             tip = self.remote.tip(pull.branch)
             if tip == plan.head:
                 raise
@@ -137,42 +138,33 @@ class Mender:
 @dataclass(frozen=True)
 class MendRun:
     results: Iterable[MendResult] = ()  # each is made as it is taken, so a log shows a push at once
-    open_count: int | None = None  # how many pull requests the forge listed, if it was asked
+    open_count: int | None = None  # how many pull requests go into the job's branch, if it has one
     why_idle: str | None = None
 
 
-def _mender(invocation: Invocation, job: Job) -> Mender:
+def _mender(invocation: Invocation, job: Job, signoff: bool) -> Mender:
     remote = Remote(invocation.need_repo("--fix"), job.service, read_token())
-    return Mender(invocation, remote, job.default_branch)
+    return Mender(invocation, remote, job.default_branch, signoff)
 
 
-def _mend_own(invocation: Invocation, job: Job) -> MendRun:
-    if not job.head_branch or not job.target_branch:
-        return MendRun(why_idle=f"{job.service.value} does not name the pull request's branch and target")
-    pull = PullRequest(None, job.head_branch, job.head_commit, job.target_branch, job.from_fork)
-    return MendRun([_mender(invocation, job).mend(pull)])
-
-
-def _mend_open(invocation: Invocation, job: Job) -> MendRun:
+def mend(invocation: Invocation, job: Job, signoff: bool) -> MendRun:
+    """Mend the job's own pull request, or else those that are to be merged into its branch."""
+    if job.event is Event.PULL_REQUEST:
+        if not job.head_branch or not job.target_branch:
+            return MendRun(why_idle=f"{job.service.value} names no branch to push to, or no target")
+        pull = PullRequest(None, job.head_branch, job.head_commit, job.target_branch, job.from_fork)
+        return MendRun([_mender(invocation, job, signoff).mend(pull)])
+    if not job.branch:
+        return MendRun(why_idle="this job is for neither a pull request nor a branch")
     if not job.service.is_like_github:
         return MendRun(why_idle=f"hashman cannot list pull requests on {job.service.value}")
-    pulls = find_forge(read_token()).open_pull_requests()
-    return MendRun(map(_mender(invocation, job).mend_conflict, pulls), open_count=len(pulls))
+    pulls = [pull for pull in find_forge(read_token()).open_pull_requests() if pull.target == job.branch]
+    return MendRun(map(_mender(invocation, job, signoff).mend_conflict, pulls), open_count=len(pulls))
 
 
-def mend(invocation: Invocation, job: Job) -> MendRun:
-    if job.event is Event.PULL_REQUEST:
-        return _mend_own(invocation, job)
-    if job.event is Event.PUSH and job.default_branch and job.pushed_branch == job.default_branch:
-        return _mend_open(invocation, job)
-    return MendRun(why_idle="this job is not for a pull request or a push to the default branch")
-
-
-def require_all_reached(run: MendRun, results: Sequence[MendResult]) -> None:
-    """Fail a run on the default branch whose token does not work. A pull request's author is not to blame."""
-    failed = [result for result in results if result.outcome is Outcome.REMOTE_FAILED]
-    if failed and run.open_count is not None:
+def require_all_reached(results: Sequence[MendResult]) -> None:
+    if failed := [result for result in results if result.outcome is Outcome.REMOTE_FAILED]:
         raise HashmanError(
             f"a fetch or push failed for {count(len(failed), 'pull request')}",
-            "Check the job's token and the branches' protection, then run the job again.",
+            "Check the job's token, then run the job again.",
         )

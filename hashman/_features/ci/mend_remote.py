@@ -6,21 +6,18 @@ import os
 import re
 
 from hashman._errors import HashmanError
-from hashman._features.ci.fetching import cut_off_commits
+from hashman._features.ci.fetching import cut_off_commits, unattended
 from hashman._features.ci.forge import Token
 from hashman._features.ci.job import Service
 from hashman._git import history
-from hashman._git.process import PLAIN_FETCH, as_one_line, config_variables
+from hashman._git.process import PLAIN_FETCH, as_one_line
 from hashman._git.repo import Repo
 
 _ORIGIN = "origin"
 _SILENT_SECONDS = 120
 _EXTRA_DEPTH = 100
-_UNATTENDED = [
-    ("core.hooksPath", os.devnull),  # a hooks folder may be part of the branch
-    ("http.lowSpeedLimit", "1"),
-    ("http.lowSpeedTime", str(_SILENT_SECONDS)),
-]
+_REJECTED = re.compile(rb"^!\t.*\t\[remote rejected\] \((?P<reason>.*)\)$", re.MULTILINE)  # under --porcelain
+_TIME_LIMIT = [("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", str(_SILENT_SECONDS))]
 
 
 class RemoteError(HashmanError):
@@ -28,6 +25,13 @@ class RemoteError(HashmanError):
 
     def __init__(self, cause: str) -> None:
         super().__init__(cause, "Check the job's token, and that it may push to this branch.")
+
+
+class BranchRefusedError(HashmanError):
+    """The forge took the credentials, and refused the push for this one branch."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, "The branch may be protected, or in a merge queue.")
 
 
 def _token_settings(token: Token, address: str) -> list[tuple[str, str]]:
@@ -71,17 +75,18 @@ class Remote:
         self._token = token
         # With a token, a push goes by the address: origin may use SSH, or have credentials in its URL.
         self._address = _repository_address(repo, service) if token else _ORIGIN
-        settings = _UNATTENDED + (_token_settings(token, self._address) if token else [])
-        # The settings go through the environment, since others could read a command line or a file.
-        self.repo = repo.with_env(config_variables(repo.env, settings) | {"GIT_TERMINAL_PROMPT": "0"})
+        self.repo = unattended(repo, _TIME_LIMIT + (_token_settings(token, self._address) if token else []))
         # A depth below the job's own would cut its history short.
         self._depth = int(repo.ask("rev-list", "--count", "HEAD", "--")) + _EXTRA_DEPTH
+
+    def _quote(self, output: bytes) -> str:
+        said = as_one_line(output)
+        return self._token.hide_in(said) if self._token else said
 
     def _run(self, failed: str, *args: str) -> str:
         result = self.repo.attempt(*args)
         if result.code:
-            said = as_one_line(result.stderr)
-            raise RemoteError(f"{failed}: {self._token.hide_in(said) if self._token else said}")
+            raise RemoteError(f"{failed}: {self._quote(result.stderr)}")
         return os.fsdecode(result.stdout)
 
     def tip(self, branch: str) -> str | None:
@@ -119,8 +124,18 @@ class Remote:
         if self._is_cut_above_merge_bases(commits):
             self._fetch(commits, "--unshallow")
 
-    def push(self, commit: str, branch: str) -> None:
-        """Move a branch forward. Without force, git refuses to drop a commit that has arrived meanwhile."""
-        options = ["--quiet", "--no-follow-tags", "--recurse-submodules=no"]
-        refspec = f"{commit}:refs/heads/{branch}"
-        self._run("the push was refused", "push", *options, "--", self._address, refspec)
+    def push(self, commit: str, branch: str, old_tip: str) -> None:
+        """Move a branch forward to a descendant of `old_tip`, if it is still there.
+
+        A plain push would bring back a branch that was deleted, or commits that were dropped from it.
+        """
+        ref = f"refs/heads/{branch}"
+        lease = f"--force-with-lease={ref}:{old_tip}"
+        options = ["--porcelain", lease, "--no-follow-tags", "--recurse-submodules=no"]
+        result = self.repo.attempt("push", *options, "--", self._address, f"{commit}:{ref}")
+        if result.code == 0:
+            return
+        if rejected := _REJECTED.search(result.stdout):
+            said = self._quote(rejected["reason"] + b". " + result.stderr)
+            raise BranchRefusedError(f"the push was refused for this branch: {said}")
+        raise RemoteError(f"the push was refused: {self._quote(result.stderr)}")

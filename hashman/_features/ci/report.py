@@ -18,7 +18,7 @@ from hashman._util.text import count, document, some
 _REASONS = {
     Outcome.NEEDS_NOTHING: "it passes the gate and merges cleanly into {target}",
     Outcome.NO_CONFLICT: "it does not conflict with {target}",
-    Outcome.OTHER_TARGET: "its target is {target}, not the default branch",
+    Outcome.DRAFT: "it is a draft",
     Outcome.FROM_FORK: "it is from a fork, which this job cannot push to",
     Outcome.FROM_DEFAULT_BRANCH: "it is the default branch, which hashman never pushes to",
     Outcome.MOVED: "its branch has moved since this job began",
@@ -55,16 +55,13 @@ def publish_error(service: Service, error: HashmanError) -> None:
         console.write(formats.github_error(error))
 
 
-def has_step_summary(service: Service) -> bool:
-    return service.is_like_github
-
-
 def heading(run: MendRun) -> str:
     if run.why_idle:
         return document(["", f"Nothing to mend: {run.why_idle}."])
     if run.open_count is None:
         return document(["", "This pull request:"])
-    return document(["", count(run.open_count, "open pull request") + (":" if run.open_count else ".")])
+    listed = f"{count(run.open_count, 'open pull request')} into this branch"
+    return document(["", listed + (":" if run.open_count else ".")])
 
 
 def _done(plan: FixPlan) -> str:

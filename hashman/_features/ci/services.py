@@ -29,7 +29,7 @@ def _read_payload(path: str | None) -> object:
     try:
         with open(path, "rb") as file:
             return json.load(file)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise HashmanError(
             f"cannot read the event in {path}: {error}", "Check what GITHUB_EVENT_PATH names."
         ) from error
@@ -70,8 +70,11 @@ def _github(variables: _Variables) -> Job:
             target_branch=_short_name(_text_at(payload, "merge_group.base_ref")),
             base_commit=_text_at(payload, "merge_group.base_sha"),
         )
-    if event == "push":
-        return replace(job, event=Event.PUSH, pushed_branch=_branch_of(variables.get("GITHUB_REF")))
+    branch = _branch_of(variables.get("GITHUB_REF"))
+    if event == "schedule":  # which runs only on the default branch
+        return replace(job, event=Event.BRANCH, branch=branch, default_branch=job.default_branch or branch)
+    if event in ("push", "workflow_dispatch"):
+        return replace(job, event=Event.BRANCH, branch=branch)
     return job
 
 
@@ -98,8 +101,14 @@ def _gitlab(variables: _Variables) -> Job:
             from_fork=variables.get("CI_MERGE_REQUEST_SOURCE_PROJECT_ID") != target_project,
             target_url=f"{project_url}.git" if project_url and runs_in_fork else None,
         )
+    if target := variables.get("CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME"):
+        # Its branch is left out. `origin` is a mirror, so a push there would not reach the pull request.
+        return replace(job, event=Event.PULL_REQUEST, target_branch=target, head_commit=job.commit)
+    branch = variables.get("CI_COMMIT_BRANCH")
+    if "CI_OPEN_MERGE_REQUESTS" in variables and branch != job.default_branch:
+        return replace(job, event=Event.PULL_REQUEST)  # a branch pipeline, which is not told the target
     if variables.get("CI_PIPELINE_SOURCE") == "push":
-        return replace(job, event=Event.PUSH, pushed_branch=variables.get("CI_COMMIT_BRANCH"))
+        return replace(job, event=Event.BRANCH, branch=branch)
     return job
 
 
@@ -121,18 +130,15 @@ def _azure(variables: _Variables) -> Job:
             from_fork=variables.get("SYSTEM_PULLREQUEST_ISFORK", "").lower() == "true",
         )
     if reason in ("IndividualCI", "BatchedCI"):
-        return replace(job, event=Event.PUSH, pushed_branch=_branch_of(variables.get("BUILD_SOURCEBRANCH")))
+        return replace(job, event=Event.BRANCH, branch=_branch_of(variables.get("BUILD_SOURCEBRANCH")))
     return job
 
 
-def _bitbucket_repository(pull_request_url: str) -> str | None:
-    """The git URL of the repository that a pull request's page belongs to. None on any other forge."""
+def _bitbucket_cloud_repository(pull_request_url: str) -> str | None:
+    """The git URL of a pull request's target. On any other forge, Jenkins clones the target as origin."""
     page, is_bitbucket, _ = pull_request_url.rpartition("/pull-requests/")
-    if not is_bitbucket:
-        return None
-    if own_server := re.fullmatch(r"(?P<site>.+)/projects/(?P<project>[^/]+)/repos/(?P<name>[^/]+)", page):
-        return f"{own_server['site']}/scm/{own_server['project']}/{own_server['name']}.git"
-    return f"{page}.git"
+    is_data_center = re.search(r"/(projects|users)/[^/]+/repos/[^/]+$", page)
+    return f"{page}.git" if is_bitbucket and not is_data_center else None
 
 
 def _jenkins(variables: _Variables) -> Job:
@@ -146,12 +152,12 @@ def _jenkins(variables: _Variables) -> Job:
             target_branch=target,
             head_branch=variables.get("CHANGE_BRANCH"),
             from_fork=from_fork,
-            target_url=_bitbucket_repository(variables.get("CHANGE_URL", "")) if from_fork else None,
+            target_url=_bitbucket_cloud_repository(variables.get("CHANGE_URL", "")) if from_fork else None,
         )
     if "BRANCH_NAME" in variables and "TAG_NAME" not in variables:
         branch = variables["BRANCH_NAME"]
         default_branch = branch if variables.get("BRANCH_IS_PRIMARY") == "true" else None
-        return replace(job, event=Event.PUSH, pushed_branch=branch, default_branch=default_branch)
+        return replace(job, event=Event.BRANCH, branch=branch, default_branch=default_branch)
     return job
 
 

@@ -12,6 +12,8 @@ from hashman._git import history
 from hashman._git.repo import Repo
 
 _TARGET_FROM_URL = "refs/hashman/target"
+_EVENTS_WITH_A_TARGET = (Event.PULL_REQUEST, Event.MERGE_GROUP)
+_NO_HISTORY = "found no base, because the checkout has no git history. Install git before the checkout step."
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class Target:
 
 def _is_trial_merge(job: Job, head: str, parents: list[str]) -> bool:
     """Whether the service made HEAD by merging the pull request into its target."""
-    if len(parents) != 2 or head == job.head_commit:
+    # A branch may itself end in a merge. Without the id of its tip, there is no telling the two apart.
+    if len(parents) != 2 or job.head_commit in (head, None):
         return False
     _, merged = parents
     return merged == job.head_commit or (head == job.commit and not job.runs_on_target)
@@ -54,9 +57,7 @@ def _is_branch_name(repo: Repo, name: str) -> bool:
 
 
 def _named_target(repo: Repo, base: str) -> Wanted:
-    if history.find_commit(repo, base):
-        return Wanted(base)
-    if re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", base):
+    if re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", base) and not history.find_commit(repo, base):
         return Wanted(base, refspec=base)
     remote, _, branch = base.partition("/")
     if remote in history.remotes(repo) and _is_branch_name(repo, branch):
@@ -71,14 +72,14 @@ def _refuse_wrong_checkout(repo: Repo, job: Job, head: str) -> None:
     if head in (job.commit, target_tip):
         raise HashmanError(
             "this pull_request_target run has the target checked out, so it would check the wrong commit",
-            "Run on pull_request, or give the checkout the ref of the pull request.",
+            "Run it on pull_request instead.",
         )
 
 
 def _why_no_target(job: Job) -> str | None:
     if job.service is Service.UNKNOWN:
         return "found no base, because this is no CI service that hashman knows. Name one with --base."
-    if job.event in (Event.PULL_REQUEST, Event.MERGE_GROUP):
+    if job.event in _EVENTS_WITH_A_TARGET:
         return f"found no base, because {job.service.value} names no target. Name one with --base."
     return None
 
@@ -87,7 +88,7 @@ def fetch_target(repo: Repo | None, job: Job, base: str | None) -> Target:
     """The commit that `base` names, or else the job's own target."""
     head = history.find_commit(repo, "HEAD") if repo else None
     if repo is None or head is None:
-        return Target(rev=base)
+        return Target(rev=base, problem=_NO_HISTORY if job.event in _EVENTS_WITH_A_TARGET else None)
     _refuse_wrong_checkout(repo, job, head)
     if base is not None:
         fetch_to_merge_base(repo, _named_target(repo, base))

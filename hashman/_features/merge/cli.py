@@ -44,7 +44,6 @@ def fix_command(shared: SharedOptions, base: str | None, dry_run: bool, signoff:
       hashman fix
       hashman fix --base upstream/main --dry-run
     """
-
     can_ask = console.is_terminal(sys.stdin) and console.is_terminal(sys.stderr)
     options = FixOptions(base, dry_run, signoff, _ask if can_ask else None)
     with open_invocation(shared.flags) as invocation:
@@ -59,7 +58,6 @@ def fix_command(shared: SharedOptions, base: str | None, dry_run: bool, signoff:
 
 
 def _install(shared: SharedOptions) -> int:
-
     with open_snapshot(shared) as snapshot:
         install(snapshot)
         shown = snapshot.invocation.show(snapshot.project.hashes)
@@ -72,7 +70,6 @@ def _install(shared: SharedOptions) -> int:
 
 
 def _uninstall(shared: SharedOptions) -> int:
-
     with open_snapshot(shared) as snapshot:
         has = "no longer has a" if uninstall(snapshot) else "has no"
         shown = snapshot.invocation.show(snapshot.project.hashes)
@@ -81,7 +78,6 @@ def _uninstall(shared: SharedOptions) -> int:
 
 
 def _merge(shared: SharedOptions, base: Path, ours: Path, theirs: Path) -> int:
-
     with open_invocation(shared.flags, "hook") as invocation:
         merged = merge_hashes_files(invocation, ThreeWay(base, ours, theirs).map(Path.read_bytes))
         ours.write_bytes(merged.data)

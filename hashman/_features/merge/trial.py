@@ -12,8 +12,6 @@ from hashman._git.process import failure, fields, output_of, run_to_end
 from hashman._git.repo import Repo
 
 _IN_TRIAL = "_HASHMAN_TRIAL_MERGE"
-
-
 _OF_THE_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ATTR_SOURCE")
 
 
@@ -49,6 +47,12 @@ def trial_merge(repo: Repo, ours: str, theirs: str) -> TrialMerge:
     return TrialMerge(tree, conflicts)
 
 
+def _config_files(repo: Repo) -> list[str]:
+    origins = fields(repo.run("config", "-z", "--list", "--show-origin", "--name-only"))[::2]
+    files = [origin.removeprefix("file:") for origin in dict.fromkeys(origins) if origin.startswith("file:")]
+    return [os.path.realpath(os.path.join(repo.top, file)) for file in files]
+
+
 def _bare_twin(repo: Repo, folder: str) -> Repo:
     """A bare repository that shares this one's objects. No option makes git ignore .git/info/attributes."""
     env = {name: value for name, value in repo.env.items() if name not in _OF_THE_CHECKOUT}
@@ -58,8 +62,11 @@ def _bare_twin(repo: Repo, folder: str) -> Repo:
     if os.path.exists(shallow := repo.git_path("shallow")):
         shutil.copy(shallow, folder)
     twin = Repo(repo.top, folder, env | {"GIT_DIR": folder, "GIT_OBJECT_DIRECTORY": repo.git_path("objects")})
-    # The clone's config says where a partial clone gets the objects that it lacks.
-    twin.run("config", "include.path", repo.git_path("config"))
+    # A partial clone's settings say where it gets the objects that it lacks, and with which credentials.
+    # Some files count only for the clone's own git folder, so each is included by its name.
+    for file in _config_files(repo):
+        if file not in _config_files(twin):
+            twin.run("config", "--add", "include.path", file)
     with open(os.path.join(folder, "config"), "a") as config:
         config.write(f'[core]\nbare = true\nattributesFile = "{os.devnull}"\n')
         config.write("[merge]\ndefault = text\nrenormalize = false\n[diff]\nalgorithm = histogram\n")

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from ci_jobs import checkout, github
-from support import COMPUTE, HASHES, MEMORY, OTHER, needs_git
+from ci_jobs import SERVICES, checkout, github, pull_request_variables
+from support import COMPUTE, HASHES, MEMORY, OTHER, SETTINGS, needs_git
 
 
 @pytest.fixture
@@ -47,13 +47,49 @@ def test_a_crlf_blob_beside_a_file_that_the_job_changed(crlf_job):
 def test_a_covered_file_that_the_job_changed_counts(repo, change):
     repo.hashman("ci")
     change(repo)
-    repo.hashman("ci", code=1)
+    assert "this job has changed covered files" in repo.hashman("ci", code=1).out
 
 
-def test_an_update_in_the_job_does_not_pass_a_stale_commit(forge):
-    job = checkout(forge, "bad", 1)
-    job.hashman("update")
-    job.hashman("ci", env=github(job, "pull_request"), code=1)
+@pytest.mark.parametrize("service", [*SERVICES, "unknown"])
+def test_a_stale_commit_fails_whatever_the_job_does_to_the_files(repo, service):
+    repo.branch("topic")
+    repo.remove(MEMORY)
+    repo.commit()
+    job = checkout(repo, "topic", 0)
+    env, flags = (
+        ({}, ["--base", "origin/main"])
+        if service == "unknown"
+        else (pull_request_variables(service, job), [])
+    )
+    for step in [
+        f"git show HEAD^:{MEMORY} > {MEMORY}",
+        "hashman update",
+        f"echo '# edited' >> {COMPUTE} && hashman update && git add --all",
+        f"""printf '{SETTINGS}archs = "gfx3*"' > hashman.toml && hashman update""",
+        f"rm -r configs {HASHES}",
+    ]:
+        job.run("sh", "-c", f"git reset -q --hard && git clean -qf && {step}")
+        out = job.hashman("ci", *flags, env=env, code=1).out
+        assert f"removed   {MEMORY}" in out and "inherits nothing" not in out, step
+
+
+def test_a_job_cannot_make_up_for_a_hashes_file_that_the_commit_lacks(repo):
+    repo.branch("topic")
+    repo.remove(HASHES)
+    repo.commit()
+    repo.git("checkout", "main", HASHES)
+    assert HASHES in repo.refused("ci", "--base", "main")
+
+
+def test_a_checkout_without_git_history(forge):
+    env = github(forge, "pull_request")
+    forge.write("../event.json", "{}")
+    forge.remove(".git")
+    env |= {"GITHUB_EVENT_PATH": str(forge.path.with_name("event.json")), "GITHUB_STEP_SUMMARY": ""}
+    assert (
+        "inherits nothing: found no base, because the checkout has no git"
+        in forge.hashman("ci", env=env, code=1).out
+    )
 
 
 @pytest.mark.parametrize("start", ["beside", "within"])
@@ -75,11 +111,11 @@ def test_fix_is_not_offered_for_the_default_branch(forge):
     assert "hashman fix" in forge.hashman("ci", env=env | {"GITHUB_REF": "refs/heads/topic"}, code=1).out
 
 
-def test_diff_goes_to_the_log_where_there_is_no_summary(forge):
-    assert (
-        "- peak: 64\n+ peak: 128"
-        in checkout(forge, "good", 1).hashman("ci", "--diff", "--base", "origin/main").out
-    )
+@pytest.mark.parametrize(("service", "in_log"), [("github", False), ("gitea", True), ("jenkins", True)])
+def test_diff_goes_to_the_log_where_a_summary_may_not_be_shown(forge, service, in_log):
+    job = checkout(forge, "good", 1)
+    out = job.hashman("ci", "--diff", env=pull_request_variables(service, job)).out
+    assert ("- peak: 64\n+ peak: 128" in out) == in_log
 
 
 def test_a_report_is_not_written_through_a_link(repo):
@@ -91,8 +127,9 @@ def test_a_report_is_not_written_through_a_link(repo):
 
 def test_an_event_that_cannot_be_read(repo):
     env = github(repo, "push")
-    repo.write(".git/event.json", "{")
-    assert "cannot read the event" in repo.refused("ci", env=env)
+    for event in ("{", "[" * 60_000):
+        repo.write(".git/event.json", event)
+        assert "cannot read the event" in repo.refused("ci", env=env)
 
 
 def give_away(job):

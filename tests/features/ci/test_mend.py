@@ -8,7 +8,7 @@ from forge.small_server import Answer, pages_of, pull_document, serving
 
 from hashman._features.ci.forge import Token
 
-from support import COMPUTE, HASHES, MEMORY, Repo, needs_git
+from support import COMPUTE, HASHES, MEMORY, SETTINGS, Repo, needs_git, needs_ssh_keygen, signing_settings
 
 pytestmark = needs_git(2, 38)
 TOKEN = Token("s3cret-token")
@@ -58,9 +58,10 @@ class Hosted:
     def pull_request(self, branch, **more):
         return self.variables("pull_request", pull_request=pull_document(1, branch, self.tip(branch), **more))
 
-    def after_push(self, pulls, code):
+    def after_push(self, pulls, code, branch="main", event="push"):
         with serving(pages_of(pulls)) as api:
-            return fix(self.checkout("main"), self.variables("push") | {"GITHUB_API_URL": api.url}, code)
+            variables = {"GITHUB_API_URL": api.url, "GITHUB_REF": f"refs/heads/{branch}"}
+            return fix(self.checkout(branch), self.variables(event) | variables, code)
 
 
 @pytest.fixture
@@ -68,23 +69,18 @@ def hosted(repo):
     return Hosted(repo)
 
 
-def fix(job, variables, code):
-    text = job.hashman("ci", "--fix", env=variables, code=code).text
+def fix(job, variables, code, flags=()):
+    text = job.hashman("ci", "--fix", *flags, env=variables, code=code).text
     assert TOKEN.secret not in text and TOKEN.basic_credentials not in text
     return text
-
-
-def script(repo, path, body):
-    repo.write(path, f"#!/bin/sh\n{body}\n")
-    (repo.path / path).chmod(0o755)
 
 
 @pytest.mark.parametrize("branch", ["topic", "a$(b);'{c}'/##vso"])
 def test_it_pushes_one_commit_and_leaves_the_checkout_alone(hosted, branch):
     stale = hosted.push(branch, PEAK)
     job = hosted.checkout(branch)
-    for hook in ("pre-push", "pre-commit", "post-checkout"):
-        script(job, f".git/hooks/{hook}", "touch hook-ran")
+    for hook in ("pre-push", "pre-commit", "commit-msg", "post-checkout", "reference-transaction"):
+        job.script(f".git/hooks/{hook}", "touch hook-ran")
     before = job.files()
     assert f"{branch}: pushed" in fix(job, hosted.pull_request(branch), code=1)
     commit = hosted.bare.git("show", "--name-only", "--format=%P %an", hosted.tip(branch))
@@ -124,7 +120,7 @@ def test_a_branch_that_was_rewound_or_deleted_stays_so(hosted, change, said):
 def test_a_commit_that_arrives_during_the_push_is_kept(hosted):
     hosted.push("topic", PEAK)
     late = hosted.push("late", TITLE)
-    script(hosted.bare, "hooks/update", f"git update-ref refs/heads/topic {late}")
+    hosted.bare.script("hooks/update", f"git update-ref refs/heads/topic {late}")
     assert "has moved" in fix(hosted.checkout("topic"), hosted.pull_request("topic"), code=1)
     assert hosted.tip("topic") == late
 
@@ -157,19 +153,23 @@ def test_one_that_fails_stops_no_other(hosted):
         "stale": hosted.push("stale", (MEMORY, "title: Memory", "title: Traffic")),
         "moved": "1" * 40,
         "topic": hosted.push("topic", TITLE, update=True),
+        "draft": hosted.push("draft", TITLE, update=True),
     }
     moved = hosted.push("moved", TITLE, update=True)
     hosted.push("main", PEAK, update=True)
-    script(hosted.bare, "hooks/update", 'test "$1" != refs/heads/protected')
+    hosted.bare.script("hooks/update", 'test "$1" != refs/heads/protected')
     pulls = [pull_document(number, *head) for number, head in enumerate(heads.items(), 1)]
-    text = hosted.after_push([*pulls, pull_document(6, "backport", target="release")], code=2)
+    pulls[-1]["draft"] = True
+    text = hosted.after_push([*pulls, pull_document(7, "backport", target="release")], code=0)
     assert "#1 broken: left untouched" in text
-    assert "#2 protected: left untouched, because the push was refused" in text
+    assert "#2 protected: left untouched, because the push was refused for this branch" in text
+    assert "token" not in text
     assert "#3 stale: left untouched, because it does not conflict" in text
     assert "#4 moved: left untouched, because its branch has moved" in text
     assert "#5 topic: pushed" in text
-    assert "#6 backport: left untouched, because its target is release" in text
-    assert all(hosted.tip(branch) == heads[branch] for branch in ("broken", "protected", "stale"))
+    assert "#6 draft: left untouched, because it is a draft" in text
+    assert "backport" not in text
+    assert all(hosted.tip(branch) == heads[branch] for branch in ("broken", "protected", "stale", "draft"))
     assert hosted.tip("moved") == moved
     hosted.bare.hashman("check", "--rev", "topic")
 
@@ -207,6 +207,78 @@ def test_on_other_services_the_token_goes_to_origin_in_place_of_the_jobs_own(hos
     assert server.requests[-1].authorization == f"Basic {TOKEN.basic_credentials}"
 
 
-def test_a_push_to_another_branch(hosted):
-    variables = hosted.variables("push") | {"GITHUB_REF": "refs/heads/topic"}
+@pytest.mark.parametrize("event", ["push", "workflow_dispatch"])
+def test_a_run_on_another_branch_mends_the_pull_requests_into_it(hosted, event):
+    head = hosted.push("topic", TITLE, update=True)
+    release = hosted.push("release", PEAK, update=True)
+    hosted.after_push([pull_document(1, "topic", head, target="release")], 0, "release", event)
+    assert hosted.bare.git("rev-parse", "topic^@").split() == [head, release]
+    hosted.bare.hashman("check", "--rev", "topic")
+
+
+@pytest.mark.parametrize(("branch", "code"), [("main", 2), ("release", 0)])
+@pytest.mark.parametrize("broken", ["GITHUB_API_URL", "GITHUB_SERVER_URL"])
+def test_only_on_the_default_branch_does_a_failure_fail_the_run(hosted, branch, code, broken):
+    job = hosted.checkout("main")
+    with (
+        serving(pages_of([pull_document(1, target=branch)])) as api,
+        serving(lambda request: Answer(403, "")) as refusing,
+    ):
+        variables = {"GITHUB_REF": f"refs/heads/{branch}", "GITHUB_API_URL": api.url} | {broken: refusing.url}
+        assert "403" in fix(job, hosted.variables("push") | variables, code)
+
+
+def test_a_tag_has_nothing_to_mend(hosted):
+    variables = hosted.variables("push") | {"GITHUB_REF": "refs/tags/main"}
     assert "Nothing to mend" in fix(hosted.checkout("main"), variables, code=0)
+
+
+@pytest.mark.parametrize(("change", "said"), [("main", "has moved"), ("-d", "is gone")])
+def test_a_branch_that_is_rewound_or_deleted_just_before_the_push(hosted, change, said):
+    hosted.push("topic", PEAK)
+    job = hosted.checkout("topic")
+    hosted.bare.script("../late", f'git -C "$1" update-ref refs/heads/topic {change}\ngit receive-pack "$1"')
+    job.git("config", "remote.origin.receivepack", hosted.bare.path.with_name("late"))
+    assert said in fix(job, hosted.pull_request("topic") | {"HASHMAN_TOKEN": ""}, code=1)
+    assert hosted.tip("topic") in ("", hosted.tip("main"))
+
+
+@needs_ssh_keygen
+def test_a_commit_for_a_repository_with_rules(hosted):
+    hosted.author.write("hashman.toml", SETTINGS + 'message = "chore: update hashes"')
+    hosted.author.commit()
+    branch = "dependabot/peak"
+    hosted.push(branch, PEAK)
+    job = hosted.checkout(branch)
+    for key, value in signing_settings(job, "hashman@hashman.invalid").items():
+        job.git("config", key, value)
+    fix(job, hosted.pull_request(branch), code=1, flags=["--signoff"])
+    signature, subject, *body = job.git("log", "-1", "--format=%G?%n%B", hosted.tip(branch)).splitlines()
+    assert (signature, subject) == ("G", "chore: update hashes")
+    assert body[-3:] == ["[dependabot skip]", "", "Signed-off-by: hashman <hashman@hashman.invalid>"]
+
+
+@needs_git(2, 54)
+def test_no_hook_from_gits_settings_runs(hosted):
+    hosted.push("topic", PEAK)
+    job = hosted.checkout("topic")
+    job.git("config", "hook.a.spy.command", "touch hook-ran; true")
+    for event in ("pre-push", "reference-transaction"):
+        job.git("config", "--add", "hook.a.spy.event", event)
+    assert "topic: pushed" in fix(job, hosted.pull_request("topic"), code=1)
+    assert not (job.path / "hook-ran").exists()
+    job.git("fetch", "origin")
+    assert (job.path / "hook-ran").exists()
+
+
+def test_a_partial_clone_whose_access_is_set_for_its_git_folder_alone(hosted):
+    """So actions/checkout stores its credentials. Here, the setting leads to the remote."""
+    hosted.push("topic", TITLE, update=True)
+    hosted.push("main", PEAK, update=True)
+    hosted.bare.git("config", "uploadpack.allowFilter", "true")
+    job = hosted.checkout("topic", "--filter=blob:none")
+    job.write("../access", f'[url "{hosted.bare.path.as_uri()}"]\ninsteadOf = file:///private\n')
+    job.git("config", f"includeIf.gitdir:{job.path}/.git.path", job.path.with_name("access"))
+    job.git("remote", "set-url", "origin", "file:///private")
+    assert "topic: pushed" in fix(job, hosted.pull_request("topic") | {"HASHMAN_TOKEN": ""}, code=0)
+    hosted.bare.hashman("check", "--rev", "topic")

@@ -31,24 +31,24 @@ def test_github_pull_request(tmp_path, head, from_fork):
     [
         ({"GITHUB_EVENT_NAME": "push", "GITHUB_REF": "refs/heads/a/b"}, "a/b"),
         ({"GITHUB_EVENT_NAME": "push", "GITHUB_REF": "refs/tags/main"}, None),
+        ({"GITHUB_EVENT_NAME": "workflow_dispatch", "GITHUB_REF": "refs/heads/a/b"}, "a/b"),
+        ({"GITHUB_EVENT_NAME": "schedule", "GITHUB_REF": "refs/heads/main"}, "main"),
         ({"GITLAB_CI": "true", "CI_PIPELINE_SOURCE": "push", "CI_COMMIT_BRANCH": "a/b"}, "a/b"),
         ({"TF_BUILD": "True", "BUILD_REASON": "BatchedCI", "BUILD_SOURCEBRANCH": "refs/heads/a/b"}, "a/b"),
         ({"JENKINS_URL": "set", "BRANCH_NAME": "a/b", "CHANGE_TARGET": ""}, "a/b"),
     ],
 )
-def test_push(variables, branch):
+def test_a_run_on_a_branch(variables, branch):
     job = detect_job(variables)
-    assert (job.event, job.pushed_branch) == (Event.PUSH, branch)
+    assert (job.event, job.branch) == (Event.BRANCH, branch)
 
 
 @pytest.mark.parametrize(
     ("page", "url"),
     [
         ("https://example.com/team/app/pull-requests/7", "https://example.com/team/app.git"),
-        (
-            "https://example.com/projects/P/repos/app/pull-requests/7/overview",
-            "https://example.com/scm/P/app.git",
-        ),
+        ("https://example.com/projects/P/repos/app/pull-requests/7/overview", None),
+        ("https://example.com/users/me/repos/app/pull-requests/7", None),
         ("https://example.com/team/app/pull/7", None),
     ],
 )

@@ -1,10 +1,11 @@
 """Finding the base, and fetching it."""
 
 import json
+import re
 
 import pytest
 
-from ci_jobs import checkout, github
+from ci_jobs import checkout, github, pull_request_variables
 from support import COMPUTE, MEMORY, OTHER
 
 INHERITS = "inherits 1 stale file"
@@ -85,6 +86,7 @@ def test_fork_on_azure(repo, fork, branch):
         "BUILD_REASON": "PullRequest",
         "BUILD_SOURCEVERSION": repo.git("rev-parse", "trial"),
         "SYSTEM_PULLREQUEST_TARGETBRANCH": "refs/heads/main",
+        "SYSTEM_PULLREQUEST_SOURCECOMMITID": fork.git("rev-parse", branch),
         "SYSTEM_PULLREQUEST_ISFORK": "True",
     }
     assert_verdict(checkout(repo, "trial", 1), branch, env)
@@ -97,14 +99,46 @@ def test_jenkins_merges_the_target_into_the_branch(forge, branch, code):
     job.hashman("ci", env={"JENKINS_URL": "set", "CHANGE_TARGET": "main"}, code=code)
 
 
-def test_a_branch_that_ends_in_a_merge_is_no_trial_merge(forge):
-    """Gitea checks out the branch itself. Its first parent would excuse the branch's own drift."""
+@pytest.mark.parametrize("service", ["gitea", "azure", "github, with no event"])
+def test_a_branch_that_ends_in_a_merge_is_no_trial_merge(forge, service):
+    """Its first parent would excuse the branch's own drift."""
     forge.switch("bad")
     forge.git("merge", "main")
     job = checkout(forge, "bad", 1)
-    env = github(job, "pull_request", pull_request={"head": {"sha": forge.git("rev-parse", "bad")}})
-    out = job.hashman("ci", env=env | {"GITEA_ACTIONS": "true"}, code=1).out
-    assert f"::error file={COMPUTE}," in out and f"::notice file={OTHER}," in out
+    if service.startswith("github"):
+        env = github(job, "pull_request") | {"GITHUB_EVENT_PATH": ""}
+    else:
+        env = pull_request_variables(service, job)
+    out = job.hashman("ci", env=env, code=1).out
+    assert re.search(f"modified +{COMPUTE}\n.*nherit.*{OTHER}", out, re.DOTALL)
+
+
+def test_a_fork_on_bitbucket_data_center_uses_what_jenkins_fetched(repo, fork):
+    job = checkout(fork, "good", 0)
+    job.git("fetch", repo.path, "main:refs/remotes/origin/main")
+    job.git("remote", "set-url", "origin", repo.path.with_name("needs-credentials"))
+    page = f"{repo.path.as_uri()}/projects/P/repos/app/pull-requests/7/overview"
+    env = {"JENKINS_URL": "set", "CHANGE_TARGET": "main", "CHANGE_FORK": "someone", "CHANGE_URL": page}
+    assert_verdict(job, "good", env)
+
+
+def test_a_gitlab_branch_pipeline_of_a_merge_request_says_why_it_has_no_base(forge):
+    env = {"GITLAB_CI": "true", "CI_PIPELINE_SOURCE": "push", "CI_OPEN_MERGE_REQUESTS": "team/app!7"}
+    env |= {"CI_COMMIT_BRANCH": "topic", "CI_DEFAULT_BRANCH": "main"}
+    assert "GitLab CI names no target" in forge.hashman("ci", env=env, code=1).out
+
+
+@pytest.mark.parametrize("depth", [0, 1])
+def test_a_named_branch_is_fetched_anew(repo, depth):
+    job = checkout(repo, "main", depth)
+    job.git("fetch", "origin", "main")
+    repo.append(OTHER)
+    repo.commit("Main goes stale")
+    repo.branch("topic")
+    repo.commit()
+    job.git("fetch", *(["--depth=1"] if depth else []), "origin", repo.git("rev-parse", "topic"))
+    job.git("checkout", "--detach", "FETCH_HEAD")
+    assert INHERITS in job.hashman("ci", "--base", "origin/main").out
 
 
 def test_a_base_far_back(repo):
