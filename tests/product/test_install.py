@@ -22,7 +22,9 @@ def test_installed_outside_the_checkout(repo, source, tmp_path, how):
     repo.append(COMPUTE)
     assert str(hashman) in repo.paste(repo.git("commit", "-am", "change", code=1), anywhere=True)
     repo.git("commit", "-am", "change")
-    assert (f"rev: {source.git('rev-parse', 'HEAD')}" in repo.run(hashman, "init").out) == (how == "git")
+    out = repo.run(hashman, "init").out
+    has_origin = f"rev: {source.git('rev-parse', 'HEAD')}" in out
+    assert has_origin == ("is a path on this machine" in out) == (how == "git")
 
 
 def test_the_readmes_snippet_under_pre_commit(repo, source):

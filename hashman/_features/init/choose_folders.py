@@ -1,94 +1,98 @@
-"""Choosing the folders to cover, when the user names none."""
+"""Choosing the folders to cover when the user names none, or else asking."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 from hashman._errors import HashmanError
-from hashman._features.init.roots import Root, common_archs, find_roots, is_aside, list_folder, yaml_below
-from hashman._project.command_lines import hashman_command
+from hashman._features.init.roots import Listing, Root, assumed_root, find_roots, is_aside, yaml_below
+from hashman._project.command_lines import hashman_command, path_argument
 from hashman._project.invocation import Invocation
 from hashman._sources.base import Source
-from hashman._util.paths import basename, join, parent, within
-from hashman._util.text import some
+from hashman._util.paths import basename, join, within, within_any
 
-
-@dataclass(frozen=True, order=True)
-class _Rank:
-    is_central: bool  # false for docs, tests and the like
-    weight: int
+_MOST_CANDIDATES = 5
+_CLEAR_WEIGHT = 3  # a file under a clear name counts for so many others
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """Roots with the same architectures."""
+
+    roots: list[Root]
     folders: list[str]
-    rank: _Rank
-    configs: str | None = None  # its only folder, if the children of that are the architectures
+    archs: list[str]
+    files: int
+    command: str  # that chooses it
+
+    @property
+    def is_clear(self) -> bool:
+        return any(root.is_clear for root in self.roots)
+
+    @property
+    def weight(self) -> int:
+        return self.files * _CLEAR_WEIGHT if self.is_clear else self.files
 
 
-def _candidate(roots: list[Root], is_central: bool) -> Candidate:
-    folders = sorted(root.folder for root in roots)
-    rank = _Rank(is_central, sum(root.weight for root in roots))
-    if len(roots) == 1 and roots[0].arch_folders and not roots[0].arch_files:
-        return Candidate(folders, rank, configs=roots[0].folder)
-    return Candidate(folders, rank)
+class UnsureError(HashmanError):
+    def __init__(self, candidates: list[Candidate]) -> None:
+        super().__init__(
+            "cannot tell where the configs are, so nothing was written",
+            "Run one of the commands above, or name other folders. With --dry-run, you can try them first.",
+        )
+        self.candidates = candidates
 
 
-def _with_evidence(start: str, roots: list[Root]) -> list[Candidate]:
-    """One candidate for each root, except that roots with the same architectures go together."""
-    candidates = []
+def _possible_roots(listing: Listing) -> list[Root]:
+    """Those that there is evidence for, and a guess for each other child folder."""
+    roots = find_roots(listing)
+    for name in sorted(listing.possible_folders):
+        child = listing.child(name)
+        is_taken = any(within(root.folder, child.folder) or root.folder == listing.folder for root in roots)
+        if not is_taken and (root := assumed_root(child)):
+            roots.append(root)
+    return roots
+
+
+def _groups(roots: list[Root]) -> list[list[Root]]:
     groups: list[list[Root]] = []
-    for root in sorted(roots, key=lambda root: -root.weight):
-        if is_aside(root.folder.removeprefix(start)):
-            candidates.append(_candidate([root], is_central=False))
-            continue
-        for group in groups:
-            if common_archs([group[0].archs, root.archs]):
-                group.append(root)
-                break
-        else:
+    for root in sorted(roots, key=lambda root: -root.size):
+        group = next((group for group in groups if root.agrees_with(group[0])), None)
+        if group is None:
             groups.append([root])
-    return candidates + [_candidate(group, is_central=True) for group in groups]
+        else:
+            group.append(root)
+    return groups
 
 
-def _without_evidence(start: str, names: list[str], roots: list[Root]) -> list[Candidate]:
-    """The other folders that could have a file or a folder for each architecture."""
-    files: dict[str, list[str]] = {}
-    for name in names:
-        if parent(name) and not is_aside(name) and not basename(name).startswith("."):
-            files.setdefault(join(start, parent(name)), []).append(name)
-    taken = [root.folder for root in roots]
-    free = {folder for folder in files if not any(within(folder, each) for each in taken)}
-    folders = set()
-    for folder in free:
-        is_alone = parent(folder) == start or parent(folder) in free
-        if not is_alone:
-            folders.add(parent(folder))
-        elif len(files[folder]) > 1:
-            folders.add(folder)
-    if not folders and not roots and any(not basename(folder).startswith(".") for folder in free):
-        folders = {start}
-    outermost = [folder for folder in folders if folder == start or parent(folder) not in folders]
-    return [
-        Candidate([folder], _Rank(is_central=True, weight=0))
-        for folder in outermost
-        if not any(within(each, folder) for each in taken)
-    ]
+def _candidate(invocation: Invocation, roots: list[Root], paths: list[str]) -> Candidate:
+    folders = {root.folder for root in roots}
+    arguments = [path_argument(invocation, folder) for folder in sorted(folders)]
+    return Candidate(
+        roots=roots,
+        folders=sorted(folders),
+        archs=sorted({arch for root in roots for arch in root.archs}),
+        files=len([path for path in paths if within_any(path, folders)]),
+        command=hashman_command(invocation, "init", *arguments),
+    )
 
 
-def rank_folders(invocation: Invocation, source: Source) -> list[Candidate]:
-    """Each set of folders that could be a project, the likeliest first. Raises if none is in the lead."""
+def choose_folders(invocation: Invocation, source: Source) -> Candidate:
+    """Only if its names say what they are or it holds most of the YAML, and no other can claim as much."""
     start = invocation.start
-    names = yaml_below(source, start)
-    roots = find_roots(list_folder(start, names))
-    candidates = _with_evidence(start, roots) + _without_evidence(start, names, roots)
-    candidates.sort(key=lambda candidate: candidate.folders)
-    candidates.sort(key=lambda candidate: candidate.rank, reverse=True)
-    remedy = f"Name the folders to cover: {hashman_command(invocation, 'init', 'FOLDER...')}"
+    names = [name for name in yaml_below(source, start) if not basename(name).startswith(".")]
+    paths = [join(start, name) for name in names if not is_aside(name)]
+    listing = Listing(start, (name for name in names if not is_aside(name.partition("/")[0])))
+    candidates = [_candidate(invocation, group, paths) for group in _groups(_possible_roots(listing))]
+    candidates = sorted((each for each in candidates if each.files), key=lambda each: -each.weight)
     if not candidates:
-        raise HashmanError(f"found no folders of YAML files in {invocation.folder}", remedy)
-    best = [candidate for candidate in candidates if candidate.rank == candidates[0].rank]
-    if len(best) > 1:
-        folders = some([invocation.show(folder) for each in best for folder in each.folders])
-        raise HashmanError(f"several folders could hold the configs: {folders}", remedy)
-    return candidates
+        raise HashmanError(
+            f"found no folders of YAML files that look like configs in {invocation.folder}",
+            f"Name the folders to cover: {hashman_command(invocation, 'init', 'FOLDER...')}",
+        )
+    best, *others = candidates
+    holds_most = best.files * 2 > len(paths)
+    has_clear_rival = any(other.is_clear for other in others)
+    if (best.is_clear and holds_most) or ((best.is_clear or holds_most) and not has_clear_rival):
+        return best
+    raise UnsureError(candidates[:_MOST_CANDIDATES])

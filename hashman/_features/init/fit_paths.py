@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from posixpath import splitext
 
 from hashman._errors import HashmanError
-from hashman._features.init.roots import (
-    Root,
-    common_archs,
-    is_hidden,
-    list_folder,
-    roots_of_named,
-    yaml_below,
-)
+from hashman._features.init.roots import Listing, Root, is_hidden, roots_of_named, yaml_below
 from hashman._project.invocation import Invocation
 from hashman._sources.base import Source
-from hashman._util.paths import as_prefix, relative, within
+from hashman._util.paths import as_prefix, join, relative, within
+from hashman._util.patterns import ARCH
 
 
 @dataclass(frozen=True)
 class Fit:
     patterns: tuple[str, ...]  # from the starting folder
-    configs: str | None  # a folder for which the `configs` form does the same
+    configs: str | None  # a folder whose children hold all the files, so that the `configs` form will do
 
 
 def _literal(text: str) -> str:
@@ -32,14 +27,32 @@ def _literal(text: str) -> str:
 
 def _agree(roots: list[Root]) -> list[Root]:
     """Where several roots have the same architectures, a folder that only one of them has is shared."""
-    common = common_archs(root.arch_folders for root in roots)
-    if common:
+    times = Counter(arch for root in roots for arch in root.arch_folders)
+    common = {arch for arch in times if times[arch] > 1}
+    if len(common) > 1:
         roots = [replace(root, arch_folders=root.arch_folders & (common | root.arch_files)) for root in roots]
     return [root for root in roots if root.archs]
 
 
-def _endings(names: list[str]) -> list[str]:
-    return sorted({ending for _, ending in map(splitext, names)})
+def _pattern_at_root(root: Root, name: str) -> str | None:
+    """None for a shared file that no pattern of the architectures would take."""
+    stem, ending = splitext(name)
+    child, is_in_child, _ = name.partition("/")
+    if is_in_child and root.arch_folders:
+        return f"{ARCH if child in root.arch_folders else _literal(child)}/**/*{ending}"
+    if is_in_child or not root.arch_files or not name.startswith(root.file_prefix):
+        return None
+    is_arch = stem.removeprefix(root.file_prefix) in root.arch_files
+    return root.file_prefix + ARCH + ending if is_arch else _literal(name)
+
+
+def _pattern_for(root: Root, name: str) -> str | None:
+    if root.in_each_child is None:
+        return _pattern_at_root(root, name)
+    way = as_prefix(root.in_each_child)
+    _, _, in_child = name.partition("/")
+    pattern = _pattern_at_root(root, in_child.removeprefix(way)) if in_child.startswith(way) else None
+    return f"*/{_literal(way)}{pattern}" if in_child and pattern else None
 
 
 class _Patterns:
@@ -49,59 +62,25 @@ class _Patterns:
         self._invocation = invocation
         self._source = source
         self.patterns: list[str] = []
-        self._covered: set[str] = set()
-        self.has_shared = False
-
-    def _add(self, folder: str, pattern: str) -> None:
-        way = relative(self._invocation.absolute(folder), self._invocation.folder)
-        whole = _literal(as_prefix(way)) + pattern
-        self.patterns.append(re.sub("^!", "?", whole))  # a leading ! would exclude, and has no escape
-        if "{arch}" not in pattern:
-            self.has_shared = True
+        self.covered: set[str] = set()
 
     def _left_in(self, folder: str) -> list[str]:
-        """The names of the files that no pattern covers yet."""
         names = yaml_below(self._source, folder)
-        return [
-            name for name in names if not is_hidden(name) and as_prefix(folder) + name not in self._covered
-        ]
+        return [name for name in names if not is_hidden(name) and join(folder, name) not in self.covered]
 
-    def _cover(self, folder: str, pattern: str, names: list[str]) -> None:
-        """Cover these files with a pattern that lacks only their endings."""
-        for ending in _endings(names):
-            self._add(folder, pattern + ending)
-        self._covered.update(as_prefix(folder) + name for name in names)
-
-    def _add_arch_files(self, root: Root) -> None:
-        prefix = root.file_prefix
-        files = [name for name in self._left_in(root.folder) if "/" not in name and name.startswith(prefix)]
-        own = []
-        for name in files:
-            stem, _ = splitext(name)
-            if stem.removeprefix(prefix) in root.arch_files:
-                own.append(name)
-            else:
-                self._cover(root.folder, _literal(stem), [name])
-        self._cover(root.folder, prefix + "{arch}", own)
-
-    def _add_arch_folders(self, root: Root) -> None:
-        own = []
-        for child, names in list_folder(root.folder, self._left_in(root.folder)).children.items():
-            in_child = [f"{child}/{name}" for name in names]
-            if child in root.arch_folders:
-                own += in_child
-            else:
-                self._cover(root.folder, f"{_literal(child)}/**/*", in_child)
-        self._cover(root.folder, "{arch}/**/*", own)
+    def _cover(self, folder: str, patterns_by_name: dict[str, str]) -> None:
+        way = relative(self._invocation.absolute(folder), self._invocation.folder)
+        for pattern in sorted(set(patterns_by_name.values()), key=lambda each: (ARCH in each, each)):
+            whole = _literal(as_prefix(way)) + pattern
+            self.patterns.append(re.sub("^!", "?", whole))  # a leading ! would exclude, and has no escape
+        self.covered.update(join(folder, name) for name in patterns_by_name)
 
     def add_root(self, root: Root) -> None:
-        if root.arch_files:
-            self._add_arch_files(root)
-        if root.arch_folders:
-            self._add_arch_folders(root)
+        names = self._left_in(root.folder)
+        self._cover(root.folder, {name: pattern for name in names if (pattern := _pattern_for(root, name))})
 
     def share_the_rest(self, folder: str) -> None:
-        self._cover(folder, "**/*", self._left_in(folder))
+        self._cover(folder, {name: f"**/*{splitext(name)[1]}" for name in self._left_in(folder)})
 
 
 def _innermost_first(folders: list[str]) -> list[str]:
@@ -109,9 +88,17 @@ def _innermost_first(folders: list[str]) -> list[str]:
     return sorted(set(folders), key=lambda folder: (-len(as_prefix(folder).split("/")), folder))
 
 
+def _configs_folder(roots: list[Root], paths: set[str]) -> str | None:
+    if len(roots) != 1 or roots[0].arch_files or roots[0].in_each_child is not None:
+        return None
+    prefix = as_prefix(roots[0].folder)
+    are_in_children = all(path.startswith(prefix) and "/" in path.removeprefix(prefix) for path in paths)
+    return roots[0].folder if are_in_children else None
+
+
 def fit_paths(invocation: Invocation, source: Source, folders: list[str]) -> Fit:
     folders = _innermost_first(folders)
-    found: dict[str, Root] = {}
+    found: dict[tuple[str, str | None], Root] = {}
     for folder in folders:
         names = yaml_below(source, folder)
         if not names:
@@ -119,8 +106,8 @@ def fit_paths(invocation: Invocation, source: Source, folders: list[str]) -> Fit
                 f"{invocation.show(folder)} is missing, or holds no YAML file that git would store",
                 "Correct the path, or leave it out.",
             )
-        for root in roots_of_named(list_folder(folder, names), is_start=within(invocation.start, folder)):
-            found.setdefault(root.folder, root)
+        for root in roots_of_named(Listing(folder, names), is_start=within(invocation.start, folder)):
+            found.setdefault((root.folder, root.in_each_child), root)
     roots = _agree(list(found.values()))
 
     patterns = _Patterns(invocation, source)
@@ -133,5 +120,4 @@ def fit_paths(invocation: Invocation, source: Source, folders: list[str]) -> Fit
             "the YAML files there are all dot files or in dot folders, which `init` skips",
             "Name the dot folder itself, or list the files under `paths` in hashman.toml.",
         )
-    is_plain = len(roots) == 1 and not roots[0].arch_files and not patterns.has_shared
-    return Fit(tuple(patterns.patterns), roots[0].folder if is_plain else None)
+    return Fit(tuple(patterns.patterns), _configs_folder(roots, patterns.covered))

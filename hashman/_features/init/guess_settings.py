@@ -8,9 +8,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from hashman._errors import HashmanError, NoProjectError
-from hashman._features.init.choose_folders import rank_folders
+from hashman._features.init.choose_folders import choose_folders
 from hashman._features.init.fit_paths import fit_paths
-from hashman._features.init.roots import children_are_archs, is_hidden, list_folder, yaml_below
+from hashman._features.init.roots import MANY_SIBLINGS, Listing, is_hidden, yaml_below
 from hashman._model import Key
 from hashman._project.discovery import find_configs, find_hashes
 from hashman._project.find_project import flagged_settings
@@ -21,12 +21,6 @@ from hashman._project.settings import HASHES_NAME, OWN_FILE, Project
 from hashman._sources.base import Source
 from hashman._util.paths import escapes, join, parent, within
 from hashman._util.patterns import matcher
-
-
-@dataclass(frozen=True)
-class Guess:
-    project: Project
-    runners_up: list[list[str]]  # other sets of folders, if the user named none
 
 
 @dataclass(frozen=True)
@@ -112,15 +106,11 @@ def _with_configs(
     return _fit_files(project, recorded or found)
 
 
-def _suits_configs_form(invocation: Invocation, source: Source, folder: str) -> bool:
+def _needs_no_guess(invocation: Invocation, source: Source, folder: str) -> bool:
+    """Whether --archs names some of a folder's children. With no YAML there, links may lead to some."""
     names = yaml_below(source, folder)
-    if not names:  # links may still lead to some
-        return True
-    listing = list_folder(folder, names)
     is_flagged = matcher(flagged_settings(invocation).get("archs", ()))
-    if any(map(is_flagged, listing.children)):
-        return True
-    return children_are_archs(listing, is_start=within(invocation.start, folder))
+    return not names or any(map(is_flagged, Listing(folder, names).children))
 
 
 def _with_every_child(invocation: Invocation, source: Source, configs: str, hashes: str) -> Project:
@@ -131,9 +121,18 @@ def _with_every_child(invocation: Invocation, source: Source, configs: str, hash
     return _with_configs(invocation, source, configs, hashes, set())
 
 
+def _parent_for_all_siblings(source: Source, folders: list[str]) -> list[str]:
+    """The shell spells `clusters/*` out. A pattern for each would miss the next cluster."""
+    above = parent(folders[0])
+    if len(folders) < MANY_SIBLINGS or any(parent(folder) != above for folder in folders):
+        return folders
+    siblings = {join(above, key.arch) for key in _files_in_children(source, above)}
+    return [above] if siblings == set(folders) else folders
+
+
 def _cover_folders(invocation: Invocation, source: Source, folders: list[str], hashes: str) -> Project:
     """A project that covers the YAML files in these folders, whatever is recorded."""
-    if len(folders) == 1 and _suits_configs_form(invocation, source, folders[0]):
+    if len(folders) == 1 and _needs_no_guess(invocation, source, folders[0]):
         return _with_every_child(invocation, source, folders[0], hashes)
     fit = fit_paths(invocation, source, folders)
     if fit.configs is not None:
@@ -150,16 +149,16 @@ def _cover_folders(invocation: Invocation, source: Source, folders: list[str], h
     )
 
 
-def _choose(invocation: Invocation, source: Source, hashes: str) -> Guess:
-    chosen, *others = rank_folders(invocation, source)
-    runners_up = [candidate.folders for candidate in others]
-    if chosen.configs is None:
-        return Guess(_cover_folders(invocation, source, chosen.folders, hashes), runners_up)
-    return Guess(_with_configs(invocation, source, chosen.configs, hashes, set()), runners_up)
+def _choose(invocation: Invocation, source: Source, hashes: str) -> Project:
+    chosen = choose_folders(invocation, source)
+    match chosen.roots:
+        case [root] if not root.arch_files and root.in_each_child is None:  # stray files stay uncovered
+            return _with_configs(invocation, source, root.folder, hashes, set())
+    return _cover_folders(invocation, source, chosen.folders, hashes)
 
 
-def guess_project(invocation: Invocation, source: Source, folders: list[str]) -> Guess:
-    """The project for the folders named, for --configs or an existing hashes file, or else the likeliest."""
+def guess_project(invocation: Invocation, source: Source, folders: list[str]) -> Project:
+    """The project for the folders named, for --configs or an existing hashes file, or else an evident one."""
     _require_inside(invocation, folders)
     archs = flagged_settings(invocation).get("archs", Project.archs)
     known = _Known(None, invocation.hashes)
@@ -171,7 +170,7 @@ def guess_project(invocation: Invocation, source: Source, folders: list[str]) ->
     if known.configs is not None:
         recorded = recorded_configs(invocation, source, hashes).keys
         if not folders or _holds_any(source, known.configs, recorded):
-            return Guess(_with_configs(invocation, source, known.configs, hashes, recorded), [])
+            return _with_configs(invocation, source, known.configs, hashes, recorded)
     if folders:
-        return Guess(_cover_folders(invocation, source, folders, hashes), [])
+        return _cover_folders(invocation, source, _parent_for_all_siblings(source, folders), hashes)
     return _choose(invocation, source, hashes)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import json
+import textwrap
+from collections import Counter
+from posixpath import splitext
 
 from hashman._features.check import report
+from hashman._features.init.choose_folders import Candidate
 from hashman._features.init.setup import HookSetup, Setup
-from hashman._util.paths import parent
 from hashman._util.text import count, document, some
 
-_MOST_RUNNERS_UP = 5
+_MOST_ARCHS = 40
+_MOST_ENDINGS = 4
 
 
 def _snippet(hooks: HookSetup) -> list[str]:
@@ -28,77 +32,100 @@ def _snippet(hooks: HookSetup) -> list[str]:
     return lines
 
 
-def _uncovered(setup: Setup) -> str:
-    if not setup.uncovered:
-        return "Left no YAML file uncovered."
-    by_folder: dict[str, list[str]] = {}
-    for path in setup.uncovered:
-        by_folder.setdefault(parent(path), []).append(path)
-    show = setup.project.show
-    places = [
-        show(paths[0]) if len(paths) == 1 else f"{len(paths):,} in {show(folder)}/"
-        for folder, paths in by_folder.items()
-    ]
-    return f"Left {count(len(setup.uncovered), 'YAML file')} uncovered: {some(places, 10)}"
+def _architectures(setup: Setup) -> list[str]:
+    sizes, is_shared = setup.arch_sizes, setup.project.layout.is_shared
+    archs = [arch for arch in sizes if not is_shared(arch)]
+    files = count(sum(sizes.values()), "file")
+    listed = textwrap.wrap(some(archs, _MOST_ARCHS), 100, break_long_words=False, break_on_hyphens=False)
+    listed += [f"and {count(size, 'file')} under {arch}" for arch, size in sizes.items() if is_shared(arch)]
+    headline = f"Found {count(len(archs), 'architecture')}, with {files}. Check that they are right:"
+    return [headline, *(f"  {line}" for line in listed)]
+
+
+def _left_out(setup: Setup) -> list[str]:
+    show, uncovered = setup.project.show, setup.uncovered
+    lines = []
+    if uncovered.inside:
+        by_ending: dict[str, list[str]] = {}
+        for path in uncovered.inside:
+            by_ending.setdefault(splitext(path)[1].lower() or "other", []).append(show(path))
+        endings = sorted(by_ending, key=lambda each: (each not in (".yaml", ".yml"), -len(by_ending[each])))
+        lines.append(f"Left out inside the covered folders: {count(len(uncovered.inside), 'file')}")
+        lines += [f"  {ending}: {some(by_ending[ending], 2)}" for ending in endings[:_MOST_ENDINGS]]
+        if rest := endings[_MOST_ENDINGS:]:
+            lines.append(f"  and those that end in {some(rest, 12)}")
+    if uncovered.elsewhere:
+        tops = Counter(show(path).partition("/")[0] for path in uncovered.elsewhere)
+        places = some([name for name, _ in tops.most_common()], 4)
+        lines.append(
+            f"Not covered, in other places: {count(len(uncovered.elsewhere), 'YAML file')} ({places})"
+        )
+    return lines + report.warning_lines(setup.project, setup.warnings)
+
+
+def _files_written(setup: Setup) -> list[str]:
+    settings, hashes = setup.project.show(setup.settings_file), setup.project.show(setup.project.hashes)
+    wrote = "Would write" if setup.dry_run else "Wrote"
+    lines = [f"{wrote} {hashes}" if setup.has_new_hashes else f"Kept {hashes} as it is"]
+    if setup.new_settings is None:
+        return [*lines, f"Kept {settings} as it is"]
+    lines += [f"{wrote} {settings}:", *(f"  {line}" for line in setup.new_settings.splitlines())]
+    return [*lines, "If that is wrong, edit it and run `hashman update`."]
 
 
 def _validation(setup: Setup) -> list[str]:
-    unparsed = setup.written.unparsed
-    if unparsed is None:
+    if setup.unparsed is None:
         return []
     return [
-        f"Set validate = false, because {setup.project.show(unparsed.path)} {unparsed.reason}",
+        f"It has validate = false, because {setup.project.show(setup.unparsed.path)} {setup.unparsed.reason}",
         "If that file is not a template, mend it and remove the setting.",
     ]
 
 
-def _runners_up(setup: Setup) -> list[str]:
-    if not setup.other_choices:
+def _generator(setup: Setup) -> list[str]:
+    if not setup.generated:
         return []
-    commands = [f"  {command}" for command in setup.other_choices[:_MOST_RUNNERS_UP]]
-    written = setup.project.show(setup.settings_file)
-    if setup.written.hashes:
-        written += f" and {setup.project.show(setup.project.hashes)}"
-    return [f"To cover other folders instead, delete {written}, and run one of:", *commands]
-
-
-def _summary(setup: Setup) -> list[str]:
-    show = setup.project.show
-    settings, hashes = show(setup.settings_file), show(setup.project.hashes)
-    files = count(sum(setup.arch_sizes.values()), "file")
-    place = "" if setup.configs is None else f" in {show(setup.configs)}"
+    first, number = setup.project.show(setup.generated[0]), len(setup.generated)
+    subject = f"{first} says that it is" if number == 1 else f"{number:,} configs say that they are"
     return [
-        f"Wrote {settings}" if setup.written.settings else f"Kept {settings} as it is",
-        f"Wrote {hashes}" if setup.written.hashes else f"Kept {hashes} as it is",
-        f"Covering {files} ({some(setup.patterns)}){place}:",
-        "  " + some([f"{arch} ({size})" for arch, size in setup.arch_sizes.items()], 20),
-        _uncovered(setup),
-        *report.warning_lines(setup.project, setup.warnings),
+        f"{subject} generated. To catch a hand edit or a forgotten run of the generator,",
+        "add two settings like these, and run `hashman generate`:",
+        '  generate = "python generate.py"',
+        '  inputs = ["generate.py", "templates/**"]',
     ]
 
 
 def _trouble(setup: Setup) -> list[str]:
     hashes = setup.project.show(setup.project.hashes)
-    if setup.result is None:
-        return [f"{hashes} cannot be read. See why: {setup.check_command}"]
-    if not setup.result.ok:
-        return [f"{report.headline(hashes, setup.result)}. See why: {setup.check_command}"]
-    return []
+    if setup.has_new_hashes or (setup.old_hashes and setup.old_hashes.ok):
+        return []
+    trouble = report.headline(hashes, setup.old_hashes) if setup.old_hashes else f"{hashes} cannot be read"
+    return [f"{trouble}. See why: {setup.check_command}"]
 
 
 def _next_steps(setup: Setup) -> list[str]:
-    if setup.hooks is None:
+    hooks = setup.hooks
+    if hooks is None:
         return [f"Check it with: {setup.check_command}", "The hooks need a git repository."]
+    is_local = "That repo is a path on this machine. For your teammates, put hashman's git URL in its place."
     return report.paragraphs(
         ["To guard commits and pushes, put this in .pre-commit-config.yaml:"],
-        _snippet(setup.hooks),
-        report.step_lines(setup.hooks.steps),
+        _snippet(hooks),
+        [is_local] if hooks.origin.is_local else [],
+        report.step_lines(hooks.steps),
+        [f"Optional, so that git merges the hashes file in this clone: {hooks.driver_command}"],
     )
 
 
 def init(setup: Setup) -> str:
-    return document(
-        report.paragraphs(
-            _summary(setup), _validation(setup), _runners_up(setup), _trouble(setup), _next_steps(setup)
-        )
-    )
+    parts = [_architectures, _left_out, _files_written, _validation, _generator, _trouble, _next_steps]
+    ending = ["This was a dry run: nothing was written."] if setup.dry_run else []
+    return document(report.paragraphs(*(part(setup) for part in parts), ending))
+
+
+def candidates(choices: list[Candidate]) -> str:
+    lines = ["These folders could hold the configs:", ""]
+    for each in choices:
+        archs = f"{count(len(each.archs), 'architecture')}: {some(each.archs)}"
+        lines += [f"  {each.command}", f"      {count(each.files, 'file')} in {archs}"]
+    return document([*lines, ""])

@@ -8,14 +8,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from posixpath import splitext
 
 from hashman._model import SHARED
 from hashman._sources.base import Source
-from hashman._util.paths import as_prefix, basename, join
+from hashman._util.paths import as_prefix, join, parent
 
-_SHARED_NAMES = {SHARED, "base", "bases", "common", "shared", "templates", "migrations", "kustomization"}
+MANY_SIBLINGS = 4  # so many alike folders share a pattern, which then covers the next one too
+_SHARED_NAMES = {
+    *(SHARED, "base", "bases", "common", "shared"),
+    *("templates", "migrations", "kustomization", "schema"),
+}
 _ASIDE_NAMES = {
     *(".github", ".gitlab", ".gitea", ".forgejo", ".circleci", ".azure-pipelines"),
     *("doc", "docs", "example", "examples", "test", "tests", "testdata"),
@@ -26,7 +30,6 @@ _ARCH_WORD = re.compile(
     r"|linux|osx|macos|win|windows|x86|amd64|arm|aarch64|gfx)(?![a-z])"
 )
 _VALUES_FILE = re.compile(r"(?P<prefix>values[-._])(?P<arch>.+)")
-_CLEAR_WEIGHT = 3
 
 
 def yaml_below(source: Source, folder: str) -> list[str]:
@@ -40,174 +43,155 @@ def is_hidden(name: str) -> bool:
     return "/." in f"/{name}"
 
 
-@dataclass(frozen=True)
-class Root:
-    folder: str
-    size: int  # how many files speak for it
-    is_clear: bool  # whether its names say what it is, as `staging` and `values-dev.yaml` do
-    arch_folders: frozenset[str] = frozenset()
-    arch_files: frozenset[str] = frozenset()  # their architectures
-    file_prefix: str = ""  # what comes before the architecture in those files' names
-
-    @property
-    def archs(self) -> frozenset[str]:
-        return self.arch_folders | self.arch_files
-
-    @property
-    def weight(self) -> int:
-        return self.size * _CLEAR_WEIGHT if self.is_clear else self.size
-
-
-@dataclass
-class Listing:
-    """The YAML files of one folder."""
-
-    folder: str
-    stems: set[str] = field(default_factory=set)  # of the files directly in it
-    children: dict[str, list[str]] = field(default_factory=dict)  # the names in each child folder
-
-    @property
-    def possible_files(self) -> frozenset[str]:
-        return frozenset(filter(_may_be_arch, self.stems))
-
-    @property
-    def possible_folders(self) -> frozenset[str]:
-        return frozenset(filter(_may_be_arch, self.children))
-
-
-def list_folder(folder: str, names: Iterable[str]) -> Listing:
-    listing = Listing(folder)
-    for name in names:
-        child, _, rest = name.partition("/")
-        if rest:
-            listing.children.setdefault(child, []).append(rest)
-        elif not name.startswith("."):
-            stem, _ = splitext(name)
-            listing.stems.add(stem)
-    return listing
-
-
 def is_aside(path: str) -> bool:
     """Whether a path leads through a folder that rarely has a project's own configs."""
     return not _ASIDE_NAMES.isdisjoint(path.split("/"))
-
-
-def common_archs(groups: Iterable[frozenset[str]]) -> frozenset[str]:
-    """The architectures that are in several groups. Just one is taken for chance."""
-    times = Counter(arch for group in groups for arch in group)
-    common = frozenset(arch for arch in times if times[arch] > 1)
-    return common if len(common) > 1 else frozenset()
 
 
 def _may_be_arch(name: str) -> bool:
     return name not in _SHARED_NAMES and not name.startswith(".")
 
 
-def _count_arch_words(names: Iterable[str]) -> int:
-    return len([name for name in names if _ARCH_WORD.search(name.lower())])
+def _say_what_they_are(names: Iterable[str]) -> bool:
+    return len([name for name in names if _ARCH_WORD.search(name.lower())]) > 1
 
 
-def _chart(listing: Listing) -> Root | None:
-    """A Helm chart, or a folder of its values files."""
+@dataclass(frozen=True)
+class Root:
+    folder: str
+    size: int  # how many files its architectures have
+    is_clear: bool  # whether its names say what it is, as `staging` and `values-dev.yaml` do
+    arch_folders: frozenset[str] = frozenset()
+    arch_files: frozenset[str] = frozenset()  # their architectures
+    file_prefix: str = ""  # what comes before the architecture in those files' names
+    in_each_child: str | None = None  # if set, the architectures are at this path in every child of `folder`
+
+    @property
+    def archs(self) -> frozenset[str]:
+        return self.arch_folders | self.arch_files
+
+    def agrees_with(self, other: Root) -> bool:
+        """Whether the two have the same architectures, give or take. Just one in common may be chance."""
+        common = self.archs & other.archs
+        return len(common) > 1 or common in (self.archs, other.archs)
+
+
+class Listing:
+    """The YAML files of one folder."""
+
+    def __init__(self, folder: str, names: Iterable[str]) -> None:
+        self.folder = folder
+        self.stems: set[str] = set()  # of the files directly in it
+        self.children: dict[str, list[str]] = {}  # the names in each child folder
+        for name in names:
+            child, _, rest = name.partition("/")
+            if rest:
+                self.children.setdefault(child, []).append(rest)
+            elif not name.startswith("."):
+                self.stems.add(splitext(name)[0])
+        # A Helm chart is an application, and neither it nor one of its own files is an architecture.
+        self.possible_files = frozenset(() if "Chart" in self.stems else filter(_may_be_arch, self.stems))
+        self.possible_folders = frozenset(
+            child for child, own in self.children.items() if _may_be_arch(child) and "Chart.yaml" not in own
+        )
+
+    def child(self, name: str) -> Listing:
+        return Listing(join(self.folder, name), self.children[name])
+
+
+def _values_file_per_arch(listing: Listing) -> Root | None:
     variants = [match for stem in sorted(listing.stems) if (match := _VALUES_FILE.fullmatch(stem))]
-    is_marked = not listing.stems.isdisjoint({"Chart", "values"})
-    if not variants:
-        is_chart = is_marked and "templates" in listing.children
-        return Root(listing.folder, size=1, is_clear=True) if is_chart else None
-    if not is_marked and len(variants) < len(listing.possible_files):
+    if not variants or ("values" not in listing.stems and len(variants) < len(listing.possible_files)):
         return None
     [(prefix, _)] = Counter(match["prefix"] for match in variants).most_common(1)
     archs = frozenset(
-        match["arch"] for match in variants if match["prefix"] == prefix and _may_be_arch(match["arch"])
+        filter(_may_be_arch, (match["arch"] for match in variants if match["prefix"] == prefix))
     )
-    return Root(listing.folder, size=len(archs) + 1, is_clear=True, arch_files=archs, file_prefix=prefix)
+    return Root(listing.folder, len(archs), True, arch_files=archs, file_prefix=prefix) if archs else None
 
 
 def _file_per_arch(listing: Listing) -> Root:
     archs = listing.possible_files
-    return Root(
-        listing.folder,
-        size=len(archs),
-        is_clear=_count_arch_words(archs) > 1,
-        arch_files=archs,
-        arch_folders=archs & listing.possible_folders,
-    )
+    folders = archs & listing.possible_folders
+    return Root(listing.folder, len(archs), _say_what_they_are(archs), folders, arch_files=archs)
 
 
 def _folder_per_arch(listing: Listing) -> Root:
     archs = listing.possible_folders
     numbered = frozenset(arch for arch in archs if arch.startswith("gfx"))
-    if len(numbered) * 2 > len(archs):  # a stray folder beside gfx942 and gfx950 is no architecture
+    is_mostly_numbered = len(numbered) * 2 > len(archs)
+    if is_mostly_numbered:  # a stray folder beside gfx942 and gfx950 is no architecture
         archs = numbered
-    times = Counter(name for arch in archs for name in listing.children[arch])
-    are_all_numbered = bool(archs) and archs == numbered
-    is_clear = are_all_numbered or _count_arch_words(archs) > 1
-    size = sum(number for number in times.values() if is_clear or number > 1)
-    return Root(listing.folder, size, is_clear, arch_folders=archs, arch_files=archs & listing.stems)
+    size = sum(len(listing.children[arch]) for arch in archs)
+    is_clear = is_mostly_numbered or _say_what_they_are(archs)
+    return Root(listing.folder, size, is_clear, archs, arch_files=archs & listing.stems)
 
 
-def _has_twin_children(listing: Listing) -> bool:
-    """Whether the child folders all hold the same files, and no folders."""
-    contents = [frozenset(listing.children[child]) for child in listing.possible_folders]
-    return len(contents) > 1 and len(set(contents)) == 1 and not any("/" in name for name in contents[0])
-
-
-def _roots_below(listing: Listing) -> list[Root]:
-    return [
-        root
-        for child, names in sorted(listing.children.items())
-        if child not in ("templates", "migrations")
-        for root in find_roots(list_folder(join(listing.folder, child), names))
-    ]
-
-
-def find_roots(listing: Listing) -> list[Root]:
-    """The roots at or below a folder that there is evidence for. None lies in another's architecture."""
+def assumed_root(listing: Listing) -> Root | None:
+    """What a folder most likely is, given that it holds configs."""
+    if len(listing.children) == 1 and not listing.stems:  # it may be just the way there
+        inner = listing.child(*listing.children)
+        if inner.children and not inner.stems:
+            return assumed_root(inner)
     folders, files = _folder_per_arch(listing), _file_per_arch(listing)
-    if chart := _chart(listing):
-        if chart.archs:
-            return [chart]
-        return [chart, *(root for root in _roots_below(listing) if root.is_clear)]
-    if folders.is_clear:
-        return [folders]
-    if files.is_clear and files.weight > folders.weight:
-        return [files]
-    below = _roots_below(listing)
-    if _has_twin_children(listing) and all(basename(root.folder) in folders.archs for root in below):
-        return [folders]
-    if folders.size and folders.weight >= max(files.size, sum(root.weight for root in below)):
-        return [folders]
-    return below
-
-
-def _assumed_root(listing: Listing) -> Root | None:
-    """What a folder most likely is, given that it is a root."""
-    folders, files = _folder_per_arch(listing), _file_per_arch(listing)
-    has_platform_files = len(files.archs) > 1 or _count_arch_words(files.archs) > 0
-    if has_platform_files and "kustomization" not in listing.stems:
+    has_arch_files = len(files.archs) > 1 or any(_ARCH_WORD.search(arch) for arch in files.archs)
+    if has_arch_files and "kustomization" not in listing.stems:
         return files
     return folders if folders.archs else None
 
 
-def children_are_archs(listing: Listing, is_start: bool) -> bool:
-    """Whether all files of a named folder are in its children, and it is not just the way to other roots."""
-    if listing.stems or not listing.possible_folders:
-        return False
-    if is_start or len(listing.children) == 1:
-        return not any(root.is_clear and root.folder != listing.folder for root in find_roots(listing))
-    return True
+def _children_are_alike(listing: Listing, below: list[Root]) -> bool:
+    """Whether most child folders have a file of the same name, and no clearer root lies deeper."""
+    folders = listing.possible_folders
+    times = Counter(name for child in folders for name in listing.children[child] if "/" not in name)
+    alike = max(times.values(), default=0)
+    deeper = [root for root in below if root.arch_folders or parent(root.folder) != listing.folder]
+    return alike > max(1, len(folders) / 2, sum(root.size for root in deeper if root.is_clear))
+
+
+def _as_one_root(listing: Listing, way: str) -> Root:
+    """The root that all children make together, at the same path in each. Or else each is an architecture."""
+    inside = as_prefix(way)
+    names = [name for own in listing.children.values() for name in own if name.startswith(inside)]
+    together = Listing(listing.folder, (name.removeprefix(inside) for name in names))
+    root = _values_file_per_arch(together) or assumed_root(together)
+    if root and root.folder == listing.folder:
+        return replace(root, in_each_child=way)
+    return _folder_per_arch(listing)
+
+
+def _with_siblings_as_one(listing: Listing, roots: list[Root]) -> list[Root]:
+    by_way: dict[str, list[Root]] = {}
+    for root in roots:
+        _, _, way = root.folder.removeprefix(as_prefix(listing.folder)).partition("/")
+        by_way.setdefault(way, []).append(root)
+    result = []
+    for way, siblings in by_way.items():
+        result += [_as_one_root(listing, way)] if len(siblings) >= MANY_SIBLINGS else siblings
+    return result
+
+
+def find_roots(listing: Listing) -> list[Root]:
+    """The roots at or below a folder that there is evidence for."""
+    if values := _values_file_per_arch(listing):
+        return [values]
+    folders, files = _folder_per_arch(listing), _file_per_arch(listing)
+    if folders.is_clear:
+        return [folders]
+    children = sorted(each for each in listing.children if each not in _SHARED_NAMES and not is_aside(each))
+    below = [root for child in children for root in find_roots(listing.child(child))]
+    roots = [folders] if _children_are_alike(listing, below) else _with_siblings_as_one(listing, below)
+    return [files] if files.is_clear and files.size >= sum(root.size for root in roots) else roots
 
 
 def roots_of_named(listing: Listing, is_start: bool) -> list[Root]:
     """The roots of a folder that the user has named, which is itself evidence."""
-    found = [
-        root
-        for root in find_roots(listing)
-        if root.folder == listing.folder or not is_aside(root.folder.removeprefix(listing.folder))
-    ]
-    is_evident = any(root.is_clear or root.folder == listing.folder for root in found)
-    is_wrapper = is_start or len(listing.children) + len(listing.stems) == 1
-    if is_evident or common_archs(root.archs for root in found) or (found and is_wrapper):
-        return found
-    assumed = _assumed_root(listing)
-    return [assumed] if assumed else found
+    found = find_roots(listing)
+    if own := [root for root in found if root.folder == listing.folder]:
+        return own
+    clear = [root for root in found if root.is_clear]
+    like_clear = [root for root in found if any(map(root.agrees_with, clear))]
+    if found and (is_start or len(listing.possible_folders) <= 1 or len(like_clear) > 1):
+        return like_clear or found
+    assumed = assumed_root(listing)
+    return [assumed] if assumed else []

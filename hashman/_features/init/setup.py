@@ -2,98 +2,40 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hashman._errors import ContentError, HashmanError
+from hashman._errors import HashmanError
 from hashman._features.check.update import UpdateOptions, update
-from hashman._features.init.guess_settings import Guess, guess_project
+from hashman._features.init.guess_settings import guess_project
 from hashman._features.init.own_origin import HookOrigin, own_origin
-from hashman._features.init.roots import yaml_below
-from hashman._git import lfs
+from hashman._features.init.settings_text import as_toml
+from hashman._features.init.survey import (
+    Uncovered,
+    Unparsed,
+    first_unparsed,
+    say_they_are_generated,
+    uncovered_files,
+)
 from hashman._model import CheckResult, Notice, Step
-from hashman._project import settings
-from hashman._project.command_lines import as_steps, git_add_command, hashman_command, path_argument
+from hashman._project.command_lines import as_steps, git_add_command, hashman_command
 from hashman._project.find_project import flagged_settings
 from hashman._project.find_settings import find_settings
 from hashman._project.hashes_copies import recorded_configs
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_worktree
-from hashman._project.settings import Project
+from hashman._project.settings import OWN_FILE, Project
 from hashman._project.snapshot import Snapshot, take_snapshot
 from hashman._project.view import ProjectView, view_of
 from hashman._sources.base import Source
 from hashman._util import atomic
-from hashman._util.paths import join, parent, portable, relative, within
-from hashman._util.progress import track
-from hashman._verdict.check import check
-from hashman._yaml import validate
-
-
-@dataclass(frozen=True)
-class Unparsed:
-    path: str
-    reason: str  # worded to follow the file's name
-
-
-def _may_be_template(data: bytes) -> bool:
-    """A file that is too large, or in conflict, is no reason to stop validating the others."""
-    try:
-        validate.refuse_conflict_markers(data)
-    except ContentError:
-        return False
-    return len(data) <= validate.MAX_BYTES
-
-
-def first_unparsed(snapshot: Snapshot) -> Unparsed | None:
-    files = list(snapshot.files.values())
-    snapshot.source.prefetch(file.real_path for file in files)
-    for file in track(files, "Validating"):
-        try:
-            data = snapshot.content(file.real_path, validate.MAX_BYTES)
-        except lfs.NotAtHandError:
-            continue
-        try:
-            validate.inspect(file.path, data)
-        except ContentError as error:
-            if _may_be_template(data):
-                return Unparsed(file.path, str(error))
-    return None
-
-
-def _toml_string(text: str) -> str:
-    return json.dumps(portable(text), ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _toml_patterns(patterns: tuple[str, ...]) -> str:
-    strings = ", ".join(map(_toml_string, patterns))
-    return strings if len(patterns) == 1 else f"[{strings}]"
-
-
-def as_toml(invocation: Invocation, project: Project) -> bytes:
-    def toml_path(path: str) -> str:
-        return _toml_string(relative(invocation.absolute(path), invocation.folder) or ".")
-
-    hashes, archs = f"hashes = {toml_path(project.hashes)}", f"archs = {_toml_patterns(project.archs)}"
-    if project.configs is None:
-        lines = [hashes, "paths = [", *(f"    {_toml_string(each)}," for each in project.paths), "]"]
-        if project.archs != ("*",):
-            lines.append(archs)
-    else:
-        files = f"files = {_toml_patterns(project.files)}"
-        lines = [f"configs = {toml_path(project.configs)}", hashes, archs, files]
-        if not project.delta:
-            lines.append('delta = ""')
-    if not project.validate:
-        lines.append("validate = false  # some of the files do not parse as YAML")
-    try:
-        return "".join(line + "\n" for line in lines).encode()
-    except UnicodeEncodeError as error:
-        raise HashmanError("TOML cannot hold a path that is not UTF-8", "Rename that folder.") from error
+from hashman._util.paths import join, parent, relative, within
+from hashman._verdict.bases import Bases
+from hashman._verdict.judge import judge
+from hashman._verdict.timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -101,32 +43,24 @@ class HookSetup:
     origin: HookOrigin
     directory: str  # what the hooks' -C must be
     steps: list[Step]
-
-
-@dataclass(frozen=True)
-class Written:
-    """What `init` wrote, and what it chose on the way."""
-
-    settings: bool
-    hashes: bool
-    unparsed: Unparsed | None  # the file for which it turned `validate` off
-    runners_up: list[list[str]]
+    driver_command: str
 
 
 @dataclass(frozen=True)
 class Setup:
-    """What `init` did, and what is left for the user to do."""
+    """What `init` did or would do, and what is left for the user."""
 
     project: ProjectView
+    dry_run: bool
     settings_file: str
-    written: Written
-    configs: str | None  # None with `paths`
-    patterns: tuple[str, ...]
+    new_settings: str | None  # None if there were settings already
+    has_new_hashes: bool
     arch_sizes: dict[str, int]
-    uncovered: list[str]  # YAML files
-    other_choices: list[str]  # the commands that choose a runner-up
+    uncovered: Uncovered
+    unparsed: Unparsed | None  # the file for which it turned `validate` off
+    generated: list[str]  # configs that say that they are, while the settings do not
     warnings: list[Notice]
-    result: CheckResult | None  # None if an existing hashes file cannot be read
+    old_hashes: CheckResult | None  # None if they are new, or cannot be read
     check_command: str
     hooks: HookSetup | None  # None outside a repository
 
@@ -171,79 +105,20 @@ def _has_hashes_file(snapshot: Snapshot) -> bool:
     )
 
 
-def _write_hashes_if_missing(snapshot: Snapshot) -> bool:
-    """Returns whether it wrote them."""
-    if _has_hashes_file(snapshot):
-        return False
-    update(snapshot, [], UpdateOptions(validate=False))
-    return True
-
-
 def _hook_setup(invocation: Invocation, new_files: list[str]) -> HookSetup:
     staging = [git_add_command(invocation, path) for path in new_files]
     steps = [
         Step(label="Install the hooks:", command="pre-commit install"),
         *as_steps(invocation, "Stage the files:", staging),
-        Step(label="Merge hashes:", command=hashman_command(invocation, "merge-driver", "--install")),
     ]
-    return HookSetup(own_origin(), invocation.start, steps)
+    driver_command = hashman_command(invocation, "merge-driver", "--install")
+    return HookSetup(own_origin(), invocation.start, steps, driver_command)
 
 
-def _uncovered(snapshot: Snapshot, folders: list[str]) -> list[str]:
-    """The YAML files that are not covered, in the starting folder and those named."""
-    paths = {
-        join(folder, name)
-        for folder in (snapshot.invocation.start, *folders)
-        for name in yaml_below(snapshot.source, folder)
-    }
-    covered = {path for file in snapshot.files.values() for path in (file.path, file.real_path)}
-    return sorted(paths - covered)
-
-
-def _choose_command(invocation: Invocation, folders: list[str]) -> str:
-    arguments = [path_argument(invocation, folder) for folder in folders]
-    return hashman_command(invocation, "init", *arguments)
-
-
-def _describe(invocation: Invocation, folders: list[str], written: Written) -> Setup:
-    invocation = invocation.replace(configs=None, hashes=None, archs=())  # the settings say it all now
-    snapshot = take_snapshot(invocation, open_worktree(invocation))
-    project = snapshot.project
-    assert project.settings_file
-    result = None
+def _check_old_hashes(snapshot: Snapshot) -> CheckResult | None:
     with suppress(HashmanError):
-        result = check(invocation, snapshot.source).result
-    return Setup(
-        project=view_of(snapshot),
-        settings_file=project.settings_file,
-        written=written,
-        configs=project.configs,
-        patterns=project.paths or project.files,
-        uncovered=_uncovered(snapshot, folders),
-        other_choices=[_choose_command(invocation, each) for each in written.runners_up],
-        arch_sizes=Counter(key.arch for key in sorted(snapshot.files)),
-        warnings=snapshot.scan.warnings,
-        result=result,
-        check_command=hashman_command(invocation, "check"),
-        hooks=_hook_setup(invocation, [project.settings_file, project.hashes]) if invocation.repo else None,
-    )
-
-
-def _write_project(invocation: Invocation, source: Source, guess: Guess) -> Written:
-    snapshot = Snapshot(invocation, source, guess.project)
-    unparsed = first_unparsed(snapshot)
-    text = as_toml(invocation, guess.project.replace(validate=unparsed is None))
-    wrote_hashes = _write_hashes_if_missing(snapshot)
-    target = invocation.absolute(join(invocation.start, settings.OWN_FILE))
-    with atomic.locked(target):
-        atomic.replace(target, text)
-    return Written(settings=True, hashes=wrote_hashes, unparsed=unparsed, runners_up=guess.runners_up)
-
-
-def _complete_project(snapshot: Snapshot) -> Written:
-    snapshot.raise_problems()
-    wrote_hashes = _write_hashes_if_missing(snapshot)
-    return Written(settings=False, hashes=wrote_hashes, unparsed=None, runners_up=[])
+        return judge(Timeline(snapshot), Bases(commits=[])).result
+    return None
 
 
 def _from_root(invocation: Invocation, typed: Sequence[str]) -> list[str]:
@@ -251,10 +126,39 @@ def _from_root(invocation: Invocation, typed: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(relative(folder, invocation.root) for folder in absolute))
 
 
-def init(invocation: Invocation, typed_folders: Sequence[str]) -> Setup:
+def init(invocation: Invocation, typed_folders: Sequence[str], dry_run: bool) -> Setup:
     source, folders = open_worktree(invocation), _from_root(invocation, typed_folders)
+    unparsed = new_settings = None
     if _is_set_up(invocation, source, folders):
-        written = _complete_project(take_snapshot(invocation, source))
+        snapshot = take_snapshot(invocation, source)
+        snapshot.raise_problems()
     else:
-        written = _write_project(invocation, source, guess_project(invocation, source, folders))
-    return _describe(invocation, folders, written)
+        snapshot = Snapshot(invocation, source, guess_project(invocation, source, folders))
+        unparsed = first_unparsed(snapshot)
+        new_settings = as_toml(invocation, snapshot.project.replace(validate=unparsed is None))
+    project = snapshot.project
+    settings_file = project.settings_file or join(invocation.start, OWN_FILE)
+
+    has_new_hashes = not _has_hashes_file(snapshot)
+    if has_new_hashes:
+        update(snapshot, [], UpdateOptions(validate=False, dry_run=dry_run))
+    if new_settings and not dry_run:
+        with atomic.locked(invocation.absolute(settings_file)):
+            atomic.replace(invocation.absolute(settings_file), new_settings)
+
+    no_flags = invocation.replace(configs=None, hashes=None, archs=())  # the settings say it all now
+    return Setup(
+        project=view_of(snapshot),
+        dry_run=dry_run,
+        settings_file=settings_file,
+        new_settings=new_settings.decode() if new_settings else None,
+        has_new_hashes=has_new_hashes,
+        arch_sizes=Counter(key.arch for key in sorted(snapshot.files)),
+        uncovered=uncovered_files(snapshot, folders),
+        unparsed=unparsed,
+        generated=[] if project.is_generated else say_they_are_generated(snapshot),
+        warnings=snapshot.scan.warnings,
+        old_hashes=None if has_new_hashes else _check_old_hashes(snapshot),
+        check_command=hashman_command(no_flags, "check"),
+        hooks=_hook_setup(no_flags, [settings_file, project.hashes]) if invocation.repo else None,
+    )

@@ -3,7 +3,7 @@ import re
 import pytest
 import yaml
 
-from support import COMPUTE, HASHES
+from support import COMPUTE, HASHES, ROOT, SETTINGS
 
 BOARDS = [
     "boards/x86_64/kernel.yml",
@@ -24,7 +24,7 @@ def plant(repo, names):
 def test_from_nothing_to_a_refused_commit(empty, names):
     plant(empty, names + NOISE)
     out = empty.hashman("init").out
-    assert f"Covering {len(names)} files" in out
+    assert f"architectures, with {len(names)} files" in out.splitlines()[0]
     snippet = yaml.safe_load(re.search(r"^default_install.*?\n\n", out, re.DOTALL | re.MULTILINE)[0])
     assert "pre-push" in snippet["default_install_hook_types"]
     empty.managed_hooks(*(hook["id"] for hook in snippet["repos"][0]["hooks"]))
@@ -64,7 +64,7 @@ def test_a_second_project_in_a_subfolder(repo):
 def test_asks_rather_than_guesses(empty):
     assert "found no folders of YAML" in empty.refused("init")
     plant(empty, ["a/x/one.yaml", "a/y/one.yaml", "b/v/two.yaml", "b/w/two.yaml"])
-    assert "several folders could hold the configs: a, b" in empty.refused("init")
+    assert "cannot tell where the configs are" in empty.refused("init")
     assert "nowhere" in empty.refused("init", "nowhere")
     empty.hashman("init", "b")
     assert "2 files match" in empty.hashman("check").out
@@ -143,7 +143,7 @@ def test_each_shape_from_nothing_to_a_refused_commit(empty, shape, folders, name
     plant_shape(empty, [*shape, *OTHER_YAML])
     empty.managed_hooks("hashman-check")  # commits the files, and runs `pre-commit install`
     out = empty.hashman("init", *(folders if named else [])).out
-    assert "Left 13 YAML files uncovered: 3 in .github/workflows/, 2 in ./, 2 in docs/de/" in out
+    assert "in other places: 13 YAML files (docs, .github, recipe, " in out
     assert ("validate = false, because charts/web/templates/a.yaml" in out) == ("charts/web" in folders)
     assert archs_after_editing(empty, [*shape, *OTHER_YAML]) == shape
     empty.git("add", "-A")
@@ -192,7 +192,8 @@ def test_each_shape_from_nothing_to_a_refused_commit(empty, shape, folders, name
 )
 def test_covers_every_file_however_the_folders_are_named(empty, shape, folders):
     plant_shape(empty, shape)
-    assert "Left no YAML file uncovered" in empty.hashman("init", *folders).out
+    out = empty.hashman("init", *folders).out
+    assert "Left out" not in out and "Not covered" not in out
     assert archs_after_editing(empty, shape) == shape
 
 
@@ -216,25 +217,125 @@ def test_prefers_the_configs_form(empty, names, arguments):
 
 def test_strays_are_left_out_unless_their_folder_is_named(empty):
     plant(empty, ["c/gfx1/a.yaml", "c/gfx2/a.yaml", "c/old/a.yaml"])
-    assert "Left 1 YAML file uncovered: c/old/a.yaml" in empty.hashman("init").out
+    assert "folders: 1 file\n  .yaml: c/old/a.yaml" in empty.hashman("init").out
     empty.remove("hashman.toml")
     empty.remove(HASHES)
-    assert "in c:\n  gfx1 (1), gfx2 (1), old (1)\n" in empty.hashman("init", "c").out
+    assert "\n  gfx1, gfx2, old\n" in empty.hashman("init", "c").out
 
 
-@pytest.mark.parametrize("committed", [False, True])
-def test_a_runner_up_can_be_chosen_afterwards(empty, committed):
-    plant_shape(empty, FLUX | BINDER)
-    advice = re.search(r"delete (\S+) and (\S+), and run one of:\n  (.*)\n\n", empty.hashman("init").out)
-    if committed:
-        empty.commit()
-    empty.remove(advice[1])
-    empty.remove(advice[2])
-    out = empty.run("sh", "-c", advice[3]).out
-    if committed:  # init never records over hashes that git has
-        assert "See why" in out
-        empty.hashman("update")
-    assert archs_after_editing(empty, FLUX | BINDER) == BINDER
+@pytest.mark.parametrize(
+    ("rival", "archs"),
+    [
+        (inside("sites", BINDER) | inside("more", BINDER), "prod, staging"),
+        (
+            [f"boards/{name}/{file}.yaml" for name in "abcdefg" for file in "uvwxy"],
+            "a, b, c, d, e, f and 1 more",
+        ),
+    ],
+    ids=["as clear, and neither holds most", "holds most"],
+)
+def test_with_a_rival_it_lists_the_candidates_and_each_command_works(empty, rival, archs):
+    plant_shape(empty, [*FLUX, *rival, *(f"misc{at}/notes.yaml" for at in range(5) if archs[0] == "p")])
+    out = empty.hashman("init", code=2).out
+    listed = dict(re.findall(r"  (hashman init .*)\n.*architectures: (.*)", out))
+    assert sorted(listed.values()) == sorted([archs, "production, staging"])
+    for command, names in listed.items():
+        assert f"\n  {names.partition(' and ')[0]}" in empty.run("sh", "-c", f"{command} --dry-run").out
+    assert not (empty.path / "hashman.toml").exists()
+
+
+def test_clear_names_win_over_a_somewhat_larger_folder(empty):
+    plant(empty, [*OVERLAYS, *(f"roles/{name}/tasks/main.yml" for name in "abcdef")])
+    assert "\n  dev, prod, staging\n" in empty.hashman("init").out
+
+
+def test_a_small_folder_of_twins_is_not_taken_for_the_configs(empty):
+    plant(empty, [f"app/snippets/{name}/snippet.yml" for name in "abcd"])
+    plant(empty, [f"app/{kind}/{name}/{name}.yaml" for kind in ("drivers", "boards") for name in "wxyz"])
+    assert "hashman init app/snippets" in empty.hashman("init", code=2).out
+
+
+SERVICES = ["api", "db", "mail", "web"]
+MANY_SIBLINGS = {
+    "clusters with hubs": (
+        [
+            "config/clusters/{}/cluster.yaml",
+            "config/clusters/{}/staging.values.yaml",
+            "config/clusters/{}/prod.values.yaml",
+        ],
+        [None, None, None],
+    ),
+    "charts with environments": (
+        [
+            "charts/{}/Chart.yaml",
+            "charts/{}/values.yaml",
+            "charts/{}/values-dev.yaml",
+            "charts/{}/values-prod.yaml",
+        ],
+        ["_shared", "_shared", "dev", "prod"],
+    ),
+    "overlays": (
+        ["apps/{}/base/k.yaml", "apps/{}/overlays/dev/k.yaml", "apps/{}/overlays/prod/k.yaml"],
+        ["_shared", "dev", "prod"],
+    ),
+}
+
+
+@pytest.mark.parametrize("how", ["chosen", "the parent", "each sibling"])
+@pytest.mark.parametrize("name", MANY_SIBLINGS)
+def test_a_new_sibling_of_many_is_covered(empty, name, how):
+    templates, archs = MANY_SIBLINGS[name]
+    above = templates[0].partition("/{}")[0]
+    plant(empty, [template.format(each) for template in templates for each in SERVICES] + OTHER_YAML)
+    folders = {"chosen": [], "the parent": [above], "each sibling": [f"{above}/{each}" for each in SERVICES]}
+    empty.hashman("init", *folders[how])
+    new = {template.format("new"): arch or "new" for template, arch in zip(templates, archs, strict=True)}
+    plant(empty, new)
+    assert archs_after_editing(empty, new) == new
+
+
+@pytest.mark.parametrize("folders", [[], ["charts"]])
+def test_charts_are_no_architectures(empty, folders):
+    web = inside("charts/web", CHART)
+    plant_shape(
+        empty, [*web, *(f"charts/{name}/{file}.yaml" for name in "abcdef" for file in ("Chart", "values"))]
+    )
+    empty.hashman("init", *folders)
+    assert archs_after_editing(empty, web) == web
+
+
+@pytest.mark.parametrize("is_set_up", [False, True])
+def test_a_dry_run_says_the_same_and_writes_nothing(repo, is_set_up):
+    repo.git("rm", HASHES)
+    if is_set_up:
+        repo.write("hashman.toml", SETTINGS)
+    repo.commit()
+    before = repo.files(with_git=True)
+    dry = repo.hashman("init", "--dry-run").out
+    assert repo.files(with_git=True) == before
+    real = repo.hashman("init").out
+    assert dry == real.replace("Wrote", "Would write") + "\nThis was a dry run: nothing was written.\n"
+
+
+def test_it_names_files_of_any_type_that_it_left_out(empty):
+    plant(empty, [*OVERLAYS, "overlays/dev/inventory.ini", "overlays/prod/.sops.yaml", "README.md"])
+    left_out = "2 files\n  .yaml: overlays/prod/.sops.yaml\n  .ini: overlays/dev/inventory.ini\n\n"
+    assert left_out in empty.hashman("init").out
+
+
+def test_it_points_to_generate_if_the_configs_say_that_they_are_generated(empty, generated):
+    plant(empty, OVERLAYS)
+    assert "generate" not in empty.hashman("init", "--dry-run").out.replace(str(ROOT), "")
+    for name in OVERLAYS[:2]:
+        empty.write(name, "\ufeff# AUTOGENERATED FILE.\r\na: 1\r\n")
+    assert "2 configs say that they are generated" in empty.hashman("init").out
+    assert "say that" not in generated.hashman("init").out
+
+
+def test_it_does_not_vouch_for_generated_configs(generated):
+    generated.git("rm", "hashes.json")
+    generated.commit()
+    assert "hashman generate" in generated.refused("init")
 
 
 def test_bad_folders_are_refused_before_anything_is_written(empty):
