@@ -14,15 +14,15 @@ from hashman._util import console, progress
 
 # Each command, with the module that has it as NAME_command. It is loaded when it is called.
 _COMMANDS = {
+    "init": "hashman._features.init.cli",
     "check": "hashman._features.check.cli",
     "update": "hashman._features.check.cli",
     "generate": "hashman._features.generate.cli",
-    "fix": "hashman._features.merge.cli",
-    "explain": "hashman._features.explain.cli",
     "diff": "hashman._features.diff.cli",
-    "list": "hashman._features.check.cli",
+    "explain": "hashman._features.explain.cli",
+    "fix": "hashman._features.merge.cli",
     "ci": "hashman._features.ci.cli",
-    "init": "hashman._features.init.cli",
+    "list": "hashman._features.check.cli",
     "hook": "hashman._features.hooks.cli",
     "merge-driver": "hashman._features.merge.cli",
 }
@@ -42,22 +42,21 @@ class _LazyGroup(CommandGroup):
         return super().get_command(ctx, cmd_name)
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": _HELP_FLAGS})
+@click.group(
+    cls=_LazyGroup,
+    context_settings={"help_option_names": _HELP_FLAGS},
+    epilog="Old script flags also work: --compute-all, --update and --detect-changes.",
+)
 @click.version_option(package_name="hashman", message="%(package)s %(version)s")
 def main() -> None:
     """Keep per-architecture YAML configs and their committed hashes in step.
 
     \b
     Examples:
-      hashman init      set a project up
-      hashman check     do the configs and their hashes agree?
-      hashman update    record the configs as they are now
-
-    \b
-    The flags of rocprofiler-compute's hash_manager.py work too:
-      hashman --compute-all DIR [FILE]
-      hashman --update ARCH DIR [FILE]
-      hashman --detect-changes DIR [FILE]
+      hashman init       start here: find the configs, and record their hashes
+      hashman check      do the configs and their hashes agree?
+      hashman update     record the configs after an edit
+      hashman generate   or, if a script writes them: run it, and record them
     """
 
 

@@ -62,6 +62,15 @@ def current_branch(repo: Repo) -> str | None:
     return repo.ask("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/") or None
 
 
+def is_checked_out(repo: Repo, name: str) -> bool:
+    """Whether a name stands for the branch that is checked out, or for its last commit."""
+    branch = current_branch(repo)
+    if repo.bare or branch is None:
+        return False
+    ref = repo.ask("rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", name)
+    return ref == f"refs/heads/{branch}" if ref else find_commit(repo, name) == find_commit(repo, "HEAD")
+
+
 def changed_paths(repo: Repo, old: str, new: str) -> list[str]:
     return fields(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
 

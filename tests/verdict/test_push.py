@@ -1,5 +1,6 @@
 """`check --base` and the push hook, on the same histories."""
 
+import re
 import shutil
 
 import pytest
@@ -43,9 +44,23 @@ def test_cherry_picks_onto_a_release_branch(work):
     verdict(work, True, "origin/release")
     work.git("cherry-pick", config_alone)
     text = verdict(work, False, "origin/release")
-    assert "First switch to the branch" in text
+    assert "switch" not in text
     work.git("cherry-pick", its_hashes)
     verdict(work, True, "origin/release")
+
+
+def test_advice_for_the_branch_that_is_checked_out_and_for_another(work):
+    work.branch("topic")
+    work.append(COMPUTE)
+    work.commit()
+    work.switch("main")
+    text = work.git("push", "origin", "topic", code=1)
+    assert "First switch to the branch topic." in text and "in one step" not in text
+    work.switch("topic")
+    text = work.git("push", "origin", "topic", code=1)
+    assert "switch" not in text
+    work.run("sh", "-c", re.search("Or, in one step: +(.*hashman fix.*)", text)[1])
+    work.git("push", "origin", "topic")
 
 
 def test_a_backport_inherits_the_release_branchs_own_drift(work):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from hashman._errors import ContentError, HashmanError
 from hashman._features.check.generated_advice import regenerate
-from hashman._git.history import find_commit
+from hashman._git.history import find_commit, is_checked_out
 from hashman._git.in_progress import commit_kind
 from hashman._model import CheckResult, Finding, Step
 from hashman._project import hashes_file
@@ -23,6 +24,8 @@ from hashman._project.open_source import open_staged, open_worktree
 from hashman._project.snapshot import Snapshot
 from hashman._project.view import ProjectView, view_of
 from hashman._sources.base import LINK, Source
+from hashman._util.digests import hasher
+from hashman._util.files import read_file
 from hashman._util.paths import common_folder, escapes, parent, within
 from hashman._util.records import Record
 from hashman._util.shell import spell_argument
@@ -32,6 +35,7 @@ from hashman._verdict.judge import Checked
 from hashman._verdict.timeline import Timeline
 
 _MOST_PATHS = 200  # beyond this a shell may refuse the line, so architectures are named instead
+_LARGEST_TEXT = 64 << 20
 
 
 def _own_paths(snapshot: Snapshot) -> set[str]:
@@ -52,13 +56,15 @@ def _differs(path: str, source: Source, index: Source) -> bool:
     return kind != index.kind(path) or (kind is not None and source.blob_id(path) != index.blob_id(path))
 
 
-def _with_new_archs_as_folders(worktree: Snapshot, paths: set[str], archs: list[str]) -> list[str]:
-    """A new architecture is named by its folder, unless that holds something else too."""
+def _with_new_archs_as_folders(
+    snapshot: Snapshot, paths: set[str], archs: list[str], files_in: Callable[[str], Iterable[str]]
+) -> list[str]:
+    """A new architecture is named by its folder, unless a command would find other files in that too."""
     for arch in archs:
-        files = [file.path for key, file in worktree.scan.files.items() if key.arch == arch]
+        files = [file.path for key, file in snapshot.scan.files.items() if key.arch == arch]
         folder = common_folder(files)
         inside = {path for path in paths if within(path, folder)} if len(files) > 1 and folder else set()
-        if inside and inside == worktree.source.below(folder).keys():
+        if inside and inside == set(files_in(folder)):
             paths = (paths - inside) | {folder}
     return sorted(paths)
 
@@ -73,7 +79,7 @@ def unstaged_files(snapshot: Snapshot, result: CheckResult) -> list[str]:
     source.resolve_blob_ids([path for path in paths if source.kind(path)])
     inherited = {finding.path for finding in result.findings if finding.inherited}
     unstaged = {path for path in paths - inherited if _differs(path, source, index.source)}
-    return _with_new_archs_as_folders(snapshot, unstaged, result.added_archs)
+    return _with_new_archs_as_folders(snapshot, unstaged, result.added_archs, source.below)
 
 
 def forgotten_files(staged: Snapshot, failing: list[Finding]) -> list[str]:
@@ -89,7 +95,9 @@ def forgotten_files(staged: Snapshot, failing: list[Finding]) -> list[str]:
     if worktree.digests(staged.hashes.algorithm, keys) != {key: staged.hashes.entries[key] for key in keys}:
         return []
     paths = {worktree.files[key].real_path for key in keys}
-    return _with_new_archs_as_folders(worktree, paths, sorted({key.arch for key in keys}))
+    return _with_new_archs_as_folders(
+        worktree, paths, sorted({key.arch for key in keys}), worktree.source.below
+    )
 
 
 class Verdict(Record):
@@ -145,10 +153,34 @@ def name_files_in_commit(snapshot: Snapshot, failing: set[str]) -> list[Step]:
     return steps
 
 
-def _switch_branch(snapshot: Snapshot, commit_name: str) -> Step:
-    is_branch = find_commit(snapshot.invocation.need_repo("a commit"), f"refs/heads/{commit_name}")
-    branch = f"the branch {commit_name}" if is_branch else f"the branch that has {commit_name}"
-    return Step(label=f"First switch to {branch}, if you are not on it. Afterwards, commit.")
+def _go_to_commit(snapshot: Snapshot, commit_name: str) -> list[Step]:
+    repo = snapshot.invocation.need_repo("a commit")
+    if is_checked_out(repo, commit_name):
+        return []
+    is_branch = find_commit(repo, f"refs/heads/{commit_name.removeprefix('refs/heads/')}")
+    branch = (
+        f"the branch {commit_name.removeprefix('refs/heads/')}"
+        if is_branch
+        else f"the branch that has {commit_name}"
+    )
+    return [Step(label=f"First switch to {branch}.")]
+
+
+def _converted_files(snapshot: Snapshot, failing: list[Finding]) -> list[str]:
+    """The files of a checkout that --no-git finds stale only because git has given them CRLF."""
+    invocation = snapshot.invocation
+    if invocation.repo or not invocation.bounded:
+        return []
+    converted = []
+    for finding in failing:
+        if finding.kind == "modified" and finding.path != snapshot.project.hashes:
+            data = read_file(invocation.absolute(finding.path), _LARGEST_TEXT) or b""
+            if (
+                hasher(snapshot.hashes.algorithm, data.replace(b"\r\n", b"\n")).hexdigest()
+                == finding.recorded
+            ):
+                converted.append(invocation.show(finding.path))
+    return converted
 
 
 def _commit_kind(snapshot: Snapshot) -> str | None:
@@ -184,12 +216,21 @@ def _few_enough(snapshot: Snapshot, paths: Collection[str]) -> list[str]:
     return sorted(paths) if len(paths) <= _MOST_PATHS else _arch_folders(snapshot, paths)
 
 
+def _covered_in(snapshot: Snapshot, folder: str) -> list[str]:
+    paths = map(snapshot.path, {*snapshot.files, *snapshot.hashes.entries})
+    return [path for path in paths if within(path, folder)]
+
+
 def _record(snapshot: Snapshot, result: CheckResult, failing: set[str]) -> list[Step]:
     invocation, hashes = snapshot.invocation, snapshot.hashes_on_disk
     unstaged = _unstaged_entries(snapshot)
     if failing <= unstaged.changed and not unstaged.wrong:
         return [stage_hashes(snapshot)]
-    paths = _few_enough(snapshot, _paths_to_record(snapshot, failing, unstaged))
+    to_record = _paths_to_record(snapshot, failing, unstaged)
+    covered_in = partial(_covered_in, snapshot)
+    paths = _few_enough(
+        snapshot, _with_new_archs_as_folders(snapshot, to_record, result.added_archs, covered_in)
+    )
     arguments = [path_argument(invocation, path) for path in paths]
     commands = [update_command(invocation, snapshot.source, *arguments)]
     if invocation.repo and not escapes(hashes):
@@ -216,15 +257,20 @@ def advise(snapshot: Snapshot, result: CheckResult, alternatives: Sequence[Step]
     failing = {finding.path for finding in failing_findings(result)}
     if not failing:
         return []
-    steps = []
-    if source.commit_name:
-        steps.append(_switch_branch(snapshot, source.commit_name))
+    if converted := _converted_files(snapshot, failing_findings(result)):
+        return [
+            Step(label=f"Only the line endings differ in {some(converted, 2)}, as with core.autocrlf."),
+            Step(label="Do not record that. The hashes are of the bytes that git stores."),
+            Step(label="Check with git:", command=hashman_command(invocation, "check")),
+        ]
+    steps = _go_to_commit(snapshot, source.commit_name) if source.commit_name else []
+    then_commit = [Step(label="Then commit that.")] if source.commit_name else []
     if snapshot.project.is_generated:
-        steps += regenerate(snapshot, failing_findings(result))
+        steps += regenerate(snapshot, failing_findings(result)) + then_commit
         if _commit_kind(snapshot) == "paths":
             steps.append(Step(label="Then name all of those in the commit too."))
     else:
-        steps += [*_mend(snapshot, result, failing), *alternatives]
+        steps += [*_mend(snapshot, result, failing), *then_commit, *alternatives]
     if invocation.repo:
         explain = hashman_command(invocation, "explain", *source.cli_args())
         steps.append(Step(label="See what changed:", command=explain))

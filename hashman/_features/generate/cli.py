@@ -17,7 +17,7 @@ from hashman._util import console
 @project_options
 @pass_shared
 def generate_command(shared: SharedOptions, no_validate: bool) -> int:
-    """Run the project's generator, and record its inputs and configs.
+    """Run the generator, and record its inputs and configs.
 
     It needs the settings `inputs` and `generate`.
 

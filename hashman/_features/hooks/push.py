@@ -8,8 +8,11 @@ import sys
 from hashman._errors import HashmanError
 from hashman._features.check import report
 from hashman._features.check.advice import with_advice
-from hashman._git.history import current_branch
+from hashman._git.history import current_branch, is_checked_out
+from hashman._model import Step
+from hashman._project.command_lines import hashman_command
 from hashman._project.invocation import Invocation
+from hashman._project.snapshot import Snapshot
 from hashman._util import console
 from hashman._util.text import document
 from hashman._verdict.bases import Destination
@@ -72,6 +75,13 @@ def _pushed_refs(remote: str) -> list[PushedRef] | None:
     return _refs_from_git(lines, remote) if lines else None
 
 
+def _offer_fix(pushed: Snapshot, ref: PushedRef) -> list[Step]:
+    """`fix` works on the branch that is checked out."""
+    if not is_checked_out(pushed.invocation.need_repo("a hook"), ref.name):
+        return []
+    return [Step(label="Or, in one step:", command=hashman_command(pushed.invocation, "fix"))]
+
+
 def push(invocation: Invocation, remote: str | None = None) -> int:
     remote = remote or os.environ.get("PRE_COMMIT_REMOTE_NAME", "origin")
     refs = _pushed_refs(remote)
@@ -83,6 +93,6 @@ def push(invocation: Invocation, remote: str | None = None) -> int:
     for ref in refs:
         checked = check_push(invocation, ref)
         if checked and not checked.result.ok:
-            console.write(report.check(with_advice(checked)))
+            console.write(report.check(with_advice(checked, _offer_fix(checked.snapshot, ref))))
             code = 1
     return code

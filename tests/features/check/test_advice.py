@@ -17,7 +17,7 @@ def test_advice_mends_the_failure(repo, flags):
     text = repo.hashman("check", *flags, code=1).out
     repo.paste(text)
     if "--rev" in flags:
-        assert "First switch to the branch" in text
+        assert "Then commit that." in text and "switch" not in text
         repo.git("commit", "-m", "Record")
     repo.hashman("check", *flags)
 
@@ -64,3 +64,25 @@ def test_advice_does_not_undo_an_update_whose_files_are_not_staged(repo):
     repo.paste(repo.git("commit", "-am", "change", code=1), anywhere=True)
     repo.git("commit", "-am", "change")
     assert "14 files match" in repo.hashman("check", "--rev", "HEAD").out
+
+
+def test_advice_names_the_line_endings_that_git_has_converted(repo):
+    clone = repo.clone("clone", "--config", "core.autocrlf=true")
+    clone.append(COMPUTE)
+    text = clone.hashman("check", "--no-git", code=1).out
+    assert "as with core.autocrlf" in text and "Record them" not in text
+    assert "Check with git:    hashman check\n" in text
+
+
+@pytest.mark.parametrize("how", [[], ["-a"]], ids=str)
+def test_advice_names_a_new_architecture_by_its_folder(repo, how):
+    repo.append(OTHER)  # so that the advice must name what it records
+    repo.commit()
+    repo.hook()
+    for name in ["README.md", *(f"panel{number}.yaml" for number in range(18))]:
+        repo.write(f"configs/gfx400/{name}", "a: 1\n")
+    repo.git("add", "-A")
+    command = repo.paste(commit(repo, *how, code=1))
+    assert " configs/gfx400 " in command and "panel" not in command
+    commit(repo, *how)
+    assert repo.findings("--rev", "HEAD") == {OTHER: "modified"}
