@@ -1,30 +1,90 @@
 #!/bin/sh
-# Checks the fixtures, then shows a caught edit and its repair on a temporary copy.
+# Shows what hashman is for, on temporary copies of the fixtures.
 set -eu
+
+fixtures=$(pwd)/fixtures
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+printf '[user]\nname = Demo\nemail = demo@example.invalid\n' > "$work/gitconfig"
+export GIT_CONFIG_GLOBAL="$work/gitconfig" GIT_CONFIG_NOSYSTEM=1
+
+step() {
+    if [ -t 0 ] && [ -t 1 ]; then
+        printf '\n[Enter to go on] '
+        read -r _
+    fi
+    printf '\n\n== %s\n' "$1"
+}
+
+say() { printf '\n# %s\n' "$1"; }
 
 show() {
     printf '\n$ %s\n' "$*"
     "$@"
 }
 
-show hashman check -C fixtures
+show_refused() {
+    if show "$@"; then
+        echo "The demo expected that to fail." >&2
+        exit 1
+    fi
+}
 
-copy=$(mktemp -d)
-trap 'rm -rf "$copy"' EXIT
-cp -R fixtures/. "$copy"
-cd "$copy"
-git init --quiet
-git add --all
-git -c user.name=demo -c user.email=demo@example.invalid -c commit.gpgSign=false \
-    commit --quiet --no-verify --message 'Add the configs'
+edit() {
+    sed "s/$2/$3/" "$1" > "$work/edited"
+    cat "$work/edited" > "$1"
+}
 
-printf '\n# In a copy, one peak in configs/gfx200/compute.yaml goes from 64 to 128.\n'
-sed 's/peak: 64/peak: 128/' configs/gfx200/compute.yaml > edited
-mv edited configs/gfx200/compute.yaml
+start_repository() {
+    git init --quiet --initial-branch main
+    git add --all
+    git commit --quiet --message 'Add the configs'
+    printf '#!/bin/sh\nexec hashman hook check\n' > .git/hooks/pre-commit
+    chmod +x .git/hooks/pre-commit
+}
 
-status=0
-show hashman check || status=$?
-test "$status" -eq 1
-show hashman explain
-show hashman update
+record_on_branch() {
+    git switch --quiet --create "$1" main
+    edit configs/gfx200/compute.yaml "$2" "$3"
+    hashman update > /dev/null
+    git commit --quiet --all --message "$3"
+}
+
+cp -R "$fixtures/generated" "$work/generated"
+cd "$work/generated"
+start_repository
+echo "A script writes configs/CHIP/*.yaml from chips/*.json and templates/. hashman's hook guards each commit."
+show hashman check
+
+step "1. A hand edit is refused"
+say "Someone widens the cache line in configs/gfx200/cache.yaml itself. The next run would undo that."
+edit configs/gfx200/cache.yaml '\* 64' '* 128'
+show_refused git commit --quiet --all --message Widen
+git restore configs
+
+step "2. The input is edited, and the configs are regenerated"
+say "The edit goes into chips/gfx200.json and chips/gfx300.json instead."
+git switch --quiet --create wider-lines
+edit chips/gfx200.json '"line_bytes": 64' '"line_bytes": 128'
+edit chips/gfx300.json '"line_bytes": 64' '"line_bytes": 128'
+show hashman generate
+show git commit --quiet --all --message Widen
+say "That commit passed. The hook knew without running the generator."
+
+step "3. The reviewer sees the edit once, and the architecture that it missed"
+show hashman diff main --exclude _inputs
+
+step "4. Two branches collide, and fix settles them"
+mkdir "$work/hand-written"
+cp -R "$fixtures/configs" "$fixtures/.config_hashes.json" "$work/hand-written"
+cd "$work/hand-written"
+start_repository
+say "In a project of hand-written configs, two branches edit different lines of one file. The first is merged."
+record_on_branch peak 'peak: 64' 'peak: 128'
+record_on_branch title 'title: Compute' 'title: Shaders'
+git branch --force main peak
+say "The second now conflicts, though only in the hashes file."
+show_refused git merge --quiet main
+git merge --abort
+show hashman fix --base main
 show hashman check

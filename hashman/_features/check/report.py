@@ -175,11 +175,17 @@ def check(verdict: Verdict) -> str:
     return document(lines)
 
 
+def _changes_to_tell(result: UpdateResult) -> list[Finding]:
+    """If an input has changed, it goes without saying that inputs_hash has."""
+    files = [change for change in result.changes if change.path != result.hashes]
+    return files if any(change.role == "input" for change in files) else result.changes
+
+
 def _update_headline(shown: str, result: UpdateResult, options: UpdateOptions) -> str:
     files = count(result.files, "file")
     verb = "Would update" if options.dry_run else "Updated"
     if result.changes:
-        return f"{verb} {shown}: {count(len(result.changes), 'change')}, {files} recorded"
+        return f"{verb} {shown}: {count(len(_changes_to_tell(result)), 'change')}, {files} recorded"
     if result.changed and options.algorithm:
         return f"{verb} {shown}: rewritten in {options.algorithm} with the same {files}"
     if result.changed:
@@ -192,7 +198,7 @@ def update(
 ) -> str:
     lines = paragraphs(
         [_update_headline(project.show(result.hashes), result, options)],
-        finding_lines(project, result.changes, {*result.added_archs, *result.removed_archs}),
+        finding_lines(project, _changes_to_tell(result), {*result.added_archs, *result.removed_archs}),
         warning_lines(project, result.warnings),
         advice_lines(project, advice),
     )
