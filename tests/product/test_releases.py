@@ -9,7 +9,7 @@ import yaml
 import hashman
 
 import surface
-from support import COMPUTE, HASHES, HASHMAN, ROOT, needs_git
+from support import CHIP, COMPUTE, HASHES, HASHMAN, ROOT, needs_git
 
 RELEASES = {
     path.stem: yaml.safe_load(path.read_text()) for path in sorted(ROOT.glob("tests/releases/*.yaml"))
@@ -93,6 +93,16 @@ def test_settings(repo, settings, file):
     repo.write(file, settings if file == "hashman.toml" else f"[tool.hashman]\n{settings}")
     repo.hashman("update")
     assert "11 files match" in repo.hashman("check").out
+
+
+@pytest.mark.parametrize("settings", listed("generated_settings"), ids=len)
+def test_settings_of_a_generated_project(generated, settings):
+    generated.write("hashman.toml", settings)
+    generated.hashman("generate")
+    generated.hashman("check")
+    generated.append(CHIP, "\n")
+    (finding,) = generated.report()["findings"]
+    assert (finding["arch"], finding["role"], finding["path"]) == ("_inputs", "input", CHIP)
 
 
 @needs_git(2, 38)

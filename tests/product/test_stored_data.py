@@ -7,6 +7,10 @@ SHA256 = "5891b5b522d5df086d0ff0b110fbd9d21bb4fc7163af34d08286a2e846f6be03"
 SETTINGS = 'configs = "configs"\nhashes = ".config_hashes.json"\n'
 FILES = '      "files": {\n        "a.yaml": "%s"\n      }\n    }\n  }\n}'
 ARCHS = '  "archs": {\n    "gfx1": {\n'
+INPUTS = (
+    '    "_inputs": {\n      "files": {\n        "chip.txt": "' + MD5 + '"\n      },\n'
+    '      "inputs_hash": "f7a5a318840d0b674714ba8683c06ff8"\n    },\n'
+)
 STORED = {
     "with delta_hash": ("", "{\n" + ARCHS + '      "delta_hash": null,\n' + FILES % MD5),
     "without delta_hash": ("", "{\n" + ARCHS + FILES % MD5 + "\n"),
@@ -26,6 +30,10 @@ STORED = {
         'hashes = ".config_hashes.json"\npaths = "configs/**/*.yaml"\n',
         '{\n  "archs": {\n    "_shared": {\n' + (FILES % MD5).replace("a.yaml", "configs/gfx1/a.yaml") + "\n",
     ),
+    "inputs": (
+        SETTINGS + 'inputs = ["chip.txt"]\ngenerate = "make configs"\nmessage = "chore: hashes"\n',
+        "{\n" + ARCHS.replace('    "gfx1"', INPUTS + '    "gfx1"') + FILES % MD5 + "\n",
+    ),
 }
 
 
@@ -33,6 +41,7 @@ STORED = {
 def test_opens_and_is_written_back_unchanged(empty, name):
     settings, hashes = STORED[name]
     empty.write("configs/gfx1/a.yaml", "hello\n")
+    empty.write("chip.txt", "hello\n")
     empty.write(".config_hashes.json", hashes)
     if settings:
         empty.write("hashman.toml", settings)
