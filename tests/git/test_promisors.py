@@ -129,6 +129,7 @@ def test_many_links(upstream, clone):
 
 
 @pytest.mark.parametrize("command", ["check", "update"])
+@pytest.mark.matrix
 def test_a_commit_of_files_that_were_never_fetched(upstream, clone, command):
     upstream.branch("side")
     edit_many(upstream, "first: 1", "first: 2")
@@ -152,6 +153,7 @@ def test_a_push(upstream, clone):
 
 
 @merge_tree
+@pytest.mark.matrix
 def test_the_merge_driver(upstream, clone):
     upstream.hashman("merge-driver", "--install")
     upstream.commit()
@@ -177,6 +179,7 @@ def test_what_the_disk_has_is_not_fetched(upstream, clone):
 
 
 @pytest.mark.parametrize("source", [[], ["--staged"], ["--rev", "HEAD"], ["--base", "HEAD~1"]], ids=str)
+@pytest.mark.matrix
 def test_a_failed_fetch_passes_nothing(clone, source):
     partial = clone()
     partial.serve("echo closed today >&2; exit 1")

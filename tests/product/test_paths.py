@@ -201,6 +201,7 @@ def test_only_the_change_that_excludes_a_file_warns_of_it(repo):
 
 @merge_tree
 @pytest.mark.parametrize("path", [VALUES, BASE, DOTTED])
+@pytest.mark.matrix
 def test_the_driver_merges_two_edits_of_one_file(repo, path):
     repo.hashman("merge-driver", "--install")
     repo.commit()

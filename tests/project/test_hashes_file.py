@@ -77,6 +77,7 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("cause", BROKEN)
+@pytest.mark.matrix
 def test_a_broken_file_is_refused_until_forced(repo, cause):
     good = repo.read(HASHES)
     repo.write(HASHES, BROKEN[cause])

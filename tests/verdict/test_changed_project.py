@@ -75,6 +75,7 @@ def test_deleting_a_whole_project_passes(repo):
 
 @pytest.mark.parametrize("flags", ["", "-C new"])
 @pytest.mark.parametrize("settings", [[], ["hashman.toml"]], ids=str)
+@pytest.mark.matrix
 def test_a_project_that_moves_keeps_its_inheritance(repo, settings, flags):
     repo.append(OTHER)
     for name in settings:

@@ -20,6 +20,7 @@ DIFFERENT = ['1|"1"', 'true|"true"', 'null|"null"', "!x a|a", "1.1|1.10", '[1]|[
 
 
 @pytest.mark.parametrize("keys", SAME + DIFFERENT)
+@pytest.mark.matrix
 def test_update_and_diff_give_one_answer(repo, keys):
     first, second = keys.split("|")
     repo.write(OTHER, f"{first}: x\n")

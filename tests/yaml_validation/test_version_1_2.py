@@ -46,6 +46,7 @@ def update(request, repo):
 
 
 @pytest.mark.parametrize("case", VALID)
+@pytest.mark.matrix
 def test_records_valid_yaml(repo, update, case):
     repo.write(COMPUTE, VALID[case])
     assert "warning" not in update().out
@@ -53,6 +54,7 @@ def test_records_valid_yaml(repo, update, case):
 
 
 @pytest.mark.parametrize("case", BROKEN)
+@pytest.mark.matrix
 def test_refuses_what_neither_parser_can_read(repo, update, case):
     repo.write(COMPUTE, BROKEN[case])
     assert f"{COMPUTE} does not parse as YAML" in update(code=2).err

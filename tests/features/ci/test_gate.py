@@ -51,6 +51,7 @@ def test_a_covered_file_that_the_job_changed_counts(repo, change):
 
 
 @pytest.mark.parametrize("service", [*SERVICES, "unknown"])
+@pytest.mark.matrix
 def test_a_stale_commit_fails_whatever_the_job_does_to_the_files(repo, service):
     repo.branch("topic")
     repo.remove(MEMORY)

@@ -23,6 +23,7 @@ def blamed(text):
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
+@pytest.mark.matrix
 def test_blames_the_commit_that_the_oracle_does(empty, seed):
     states = random_history(seed)
     commit_all(empty, states)
@@ -94,6 +95,7 @@ def test_later_commits_start_no_more_processes(empty, form):
     "step",
     [edit_the_stale_file, leave_one_more_stale, lose_one_more_version, merge_a_branch, add_an_unrelated_file],
 )
+@pytest.mark.matrix
 def test_nor_do_other_kinds_of_commit(empty, step):
     assert_no_more_runs_later(empty, drifted(), step)
 

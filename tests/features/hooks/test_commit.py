@@ -18,6 +18,7 @@ def test_outside_a_commit_it_is_check_tracked(repo):
 
 
 @pytest.mark.parametrize("manager", MANAGERS)
+@pytest.mark.matrix
 def test_hook_update_records_only_what_the_commit_changes(repo, manager):
     repo.append(OTHER)
     repo.write("hashman.toml", SETTINGS + 'style = "spaced"\n')

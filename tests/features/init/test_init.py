@@ -190,6 +190,7 @@ def test_each_shape_from_nothing_to_a_refused_commit(empty, shape, folders, name
         ),
     ],
 )
+@pytest.mark.matrix
 def test_covers_every_file_however_the_folders_are_named(empty, shape, folders):
     plant_shape(empty, shape)
     out = empty.hashman("init", *folders).out
@@ -208,6 +209,7 @@ def test_covers_every_file_however_the_folders_are_named(empty, shape, folders):
         ["eu/values.yaml", "eu/values-big.yaml", "us/values.yaml", "us/values-big.yaml"],
     ],
 )
+@pytest.mark.matrix
 def test_prefers_the_configs_form(empty, names, arguments):
     plant(empty, [f"c/{name}" for name in names])
     empty.hashman("init", *arguments)

@@ -117,6 +117,7 @@ def test_uncommitted_work_stays_uncommitted(topic, manager):
 
 @pytest.mark.parametrize("path", [HASHES, COMPUTE, "docs/new.md", "docs", "docs/new.md/inside"])
 @pytest.mark.parametrize("how", ["written", "staged", "ignored"])
+@pytest.mark.matrix
 def test_uncommitted_work_in_the_way(topic, path, how):
     topic.write(path, "mine\n")
     if how == "staged":

@@ -30,6 +30,7 @@ def make_projects(repo, folders, with_settings):
 
 @pytest.mark.parametrize("with_settings", [False, True])
 @pytest.mark.parametrize("args", [[], ["-C", "one"]], ids=str)
+@pytest.mark.matrix
 def test_settles_the_hashes_files_of_all_projects(repo, with_settings, args):
     make_projects(repo, FOLDERS, with_settings)
     repo.switch("topic")
@@ -59,6 +60,7 @@ def test_other_json_is_for_people_to_merge(topic):
 @pytest.mark.parametrize(
     "where", [{"args": ["-C", "old"], "cwd": ""}, {"args": [], "cwd": "old/configs"}], ids=str
 )
+@pytest.mark.matrix
 def test_main_renames_the_projects_folder(repo, with_settings, where):
     make_projects(repo, ["old"], with_settings)
     repo.git("mv", "old", "new")

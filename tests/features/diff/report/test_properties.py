@@ -71,6 +71,7 @@ def yaml_line_count(lines):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.matrix
 def test_every_changed_value_is_shown_or_counted(seed):
     rng, word = random.Random(seed), new_words()
     old = {word(): grow(rng, word, 3) for _ in range(4)}
@@ -166,6 +167,7 @@ def deviate(rng, word, old, new):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.matrix
 def test_no_difference_between_architectures_is_hidden(seed):
     """The texts are JSON on one line, so that line numbers give nothing away."""
     rng, word = random.Random(seed), new_words()
