@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install this checkout for Windows' CPython under Wine, and test it there. See docs/windows.md.
+# Install this checkout for Windows' CPython under Wine, and test it there. See docs/systems.md.
 # Usage: test-wine.sh VENV [PYTEST ARGUMENTS]. What it fetches stays in VENV/wine, except Wine itself.
 set -eu
 

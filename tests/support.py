@@ -179,6 +179,14 @@ def make_repo(path, *init, project=""):
     return made
 
 
+def with_local_hooks(snippet, *other_hooks):
+    """A pre-commit config, with its hooks run by the hashman under test."""
+    published = {each["id"]: each for each in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())}
+    config = yaml.safe_load(snippet)
+    hooks = [published[hook["id"]] | hook | {"language": "system"} for hook in config["repos"][0]["hooks"]]
+    return json.dumps(config | {"repos": [{"repo": "local", "hooks": [*other_hooks, *hooks]}]})
+
+
 def commands():
     """Every command, as the words that name it and click's object."""
     found = [((), main)]

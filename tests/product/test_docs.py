@@ -10,7 +10,7 @@ import hashman
 from hashman._features.check.legacy import legacy
 from hashman._project.settings import KEYS
 
-from support import COMPUTE, ROOT, commands
+from support import COMPUTE, ROOT, Repo, commands, needs_git, with_local_hooks
 
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 
@@ -23,19 +23,47 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-def test_the_readmes_examples(repo):
-    repo.git("rm", "-r", "configs/gfx100/config_delta", "configs/gfx200/config_delta")
-    repo.commit(update=True)
-    examples = "".join(blocks("README.md", "console")).split("$ ")[1:]
-    assert len(examples) == 3
-    for example in examples:
-        command, _, expected = example.partition("\n")
-        assert repo.run("sh", "-c", command, code=None).text == expected
+def examples(text):
+    """The commands of a console block, each with a pattern for its output. `...` stands for any text."""
+    for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+        command, _, output = example.partition("\n")
+        yield command, ".*".join(map(re.escape, re.split(r"\.\.\.\n?", output)))
 
 
+def test_the_readmes_examples(generated):
+    found = list(examples("".join(blocks("README.md", "console"))))
+    assert len(found) == 5
+    for command, output in found:
+        assert re.fullmatch(output, generated.run("sh", "-c", command, code=None).text), command
+
+
+@pytest.mark.parametrize("hooks", ["of this install", pytest.param("cloned", marks=pytest.mark.install)])
+def test_the_tutorial(tmp_path, source, hooks):
+    (tmp_path / "start").mkdir()
+    reader = Repo(tmp_path / "start")
+    steps = re.findall(r"```(\w+)\n(.*?)```", page("docs/tutorial.md"), re.DOTALL)
+    for language, text in steps:
+        if language == "sh":
+            reader = Repo(reader.run("sh", "-ec", f"{text}pwd").out.splitlines()[-1])
+        elif language == "yaml" and hooks == "cloned":
+            snippet = text.replace("/path/to/hashman", str(source.path))
+            reader.write(
+                ".pre-commit-config.yaml", snippet.replace("COMMIT", source.git("rev-parse", "HEAD"))
+            )
+        elif language == "yaml":
+            reader.write(".pre-commit-config.yaml", with_local_hooks(text))
+        else:
+            for command, output in examples(text):
+                done = reader.run("sh", "-c", command, code=None)
+                assert re.fullmatch(output, done.text, re.DOTALL), done.text
+    assert steps[-1][1].startswith("$ hashman ci") and done.code == 0
+
+
+@needs_git(2, 38)
 def test_the_demo(empty):
-    out = empty.run("sh", ROOT / "scripts/demo.sh", cwd=ROOT).out
-    assert re.search("is up to date.*is out of date.*peak: 128.*Updated.*is up to date", out, re.DOTALL)
+    out = empty.run("sh", "-c", "sh scripts/demo.sh 2>&1", cwd=ROOT).out
+    story = ["This file is generated", "Updated", "gfx100 still has the old value", "CONFLICT", "Merged main"]
+    assert re.search(".*".join([*story, "is up to date"]), out, re.DOTALL)
 
 
 def test_the_python_example(repo):
@@ -52,7 +80,7 @@ def test_the_settings_example(empty):
 def test_the_explain_example(repo):
     repo.replace(COMPUTE, "peak: 64", "peak: 128")
     repo.commit("Raise the peak")
-    (example,) = blocks("docs/explain-and-diff.md", "text")
+    (example,) = blocks("docs/reviewing.md", "text")
     assert repo.hashman("explain").out.splitlines()[1:] == example.splitlines()[1:]
 
 
@@ -86,7 +114,9 @@ def test_links(path):
     assert path.name == "README.md" or f"(docs/{path.name})" in page("README.md")
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[path]):
         headings = re.findall("^#+ (.*)", (path.parent / (target or path.name)).read_text(), re.MULTILINE)
-        assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings]
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+        ]
 
 
 def test_the_diff_example(repo):
@@ -96,4 +126,4 @@ def test_the_diff_example(repo):
     for arch in ("gfx200", "gfx300"):
         clone.replace(f"configs/{arch}/compute.yaml", "peak: 100", "peak: 95")
     clone.replace("configs/gfx100/memory.yaml", "title: Memory", "heading: Memory")
-    assert [clone.hashman("diff").out] == blocks("docs/explain-and-diff.md", "diff")
+    assert [clone.hashman("diff").out] == blocks("docs/reviewing.md", "diff")

@@ -27,8 +27,8 @@ def test_installed_outside_the_checkout(repo, source, tmp_path, how):
     assert has_origin == ("is a path on this machine" in out) == (how == "git")
 
 
-def test_the_readmes_snippet_under_pre_commit(repo, source):
-    snippet = (ROOT / "README.md").read_text().split("```yaml\n")[1].split("```")[0]
+def test_the_tutorials_snippet_under_pre_commit(repo, source):
+    snippet = (ROOT / "docs/tutorial.md").read_text().split("```yaml\n")[1].split("```")[0]
     snippet = snippet.replace("/path/to/hashman", str(source.path))
     repo.write(".pre-commit-config.yaml", snippet.replace("COMMIT", source.git("rev-parse", "HEAD")))
     repo.commit()

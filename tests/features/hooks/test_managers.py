@@ -1,28 +1,18 @@
-"""The recipes of docs/hooks.md, and the snippets of the README and of `init`."""
+"""The recipes of docs/hooks.md, and the snippets of the tutorial and of `init`."""
 
-import json
 import re
 import shutil
 
 import pytest
-import yaml
 
 from committing import commit, refused_then_mended
-from support import COMPUTE, HASHES, ROOT, SETTINGS
+from support import COMPUTE, HASHES, ROOT, SETTINGS, with_local_hooks
 
 HOOKS_PAGE = (ROOT / "docs/hooks.md").read_text()
-PUBLISHED = {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())}
 
 
 def recipe(heading):
     return re.search(rf"### {heading}\n.*?```\w+\n(.*?)```", HOOKS_PAGE, re.DOTALL)[1]
-
-
-def as_local(snippet, *other_hooks):
-    """A snippet's hooks, run by the hashman under test."""
-    config = yaml.safe_load(snippet)
-    hooks = [PUBLISHED[hook["id"]] | hook | {"language": "system"} for hook in config["repos"][0]["hooks"]]
-    return json.dumps(config | {"repos": [{"repo": "local", "hooks": [*other_hooks, *hooks]}]})
 
 
 @pytest.fixture
@@ -88,12 +78,13 @@ def test_a_hook_that_git_lfs_shares(work):
         ("prek", ["install", "-C", "sub"]),
     ],
 )
+@pytest.mark.matrix
 def test_the_snippet_of_init_in_a_subfolder(work, manager, install):
     (work.path / "sub").mkdir()
     work.git("mv", "configs", HASHES, "sub")
     printed = work.hashman("init", cwd="sub").out
     snippet = re.search(r"^default_install.*?\n\n", printed, re.DOTALL | re.MULTILINE)[0]
-    work.write("sub/.pre-commit-config.yaml", as_local(snippet))
+    work.write("sub/.pre-commit-config.yaml", with_local_hooks(snippet))
     work.commit()
     work.run(manager, *install)
     work.append(f"sub/{COMPUTE}")
@@ -105,10 +96,10 @@ def test_the_snippet_of_init_in_a_subfolder(work, manager, install):
 
 
 @pytest.mark.parametrize("manager", ["pre-commit", "prek"])
-def test_the_readmes_snippet_keeps_other_hooks_off_the_push(work, manager):
-    snippet = re.search(r"```yaml\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+def test_the_tutorials_snippet_keeps_other_hooks_off_the_push(work, manager):
+    snippet = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)[1]
     failing = {"id": "no", "name": "no", "language": "system", "entry": "false", "always_run": True}
-    work.write(".pre-commit-config.yaml", as_local(snippet, failing))
+    work.write(".pre-commit-config.yaml", with_local_hooks(snippet, failing))
     work.write("hashman.toml", SETTINGS)
     work.commit()
     work.run(manager, "install")
