@@ -25,17 +25,17 @@ class _Copy:
 
 
 def _paths_at_risk(snapshot: Snapshot, recorded: list[HashesFile]) -> list[str]:
-    """The configs whose content is neither recorded, staged nor committed."""
+    """The configs whose content is neither recorded nor committed. What is staged is soon staged over."""
     source = snapshot.source
-    in_git = list(source.fallbacks())
-    for each in in_git:
+    committed = [each for each in source.fallbacks() if each.commit_name]
+    for each in committed:
         each.load(*snapshot.roots)
     paths = set()
     for key, file in snapshot.scan.files.items():
         path = file.real_path
         if snapshot.layout.holds_inputs(key.arch):
             continue
-        if any(each.kind(path) and each.blob_id(path) == file.blob_id for each in in_git):
+        if any(each.kind(path) and each.blob_id(path) == file.blob_id for each in committed):
             continue
         if all(hashes.entries.get(key) != source.digest(path, hashes.algorithm) for hashes in recorded):
             paths.add(path)
@@ -69,7 +69,7 @@ def _way_back(invocation: Invocation, copy: _Copy) -> str:
 
 
 def _warning(invocation: Invocation, lost: list[_Copy]) -> list[str]:
-    said = f"warning: the generator overwrote unrecorded, unstaged work in {count(len(lost), 'file')}."
+    said = f"warning: the generator overwrote unrecorded, uncommitted work in {count(len(lost), 'file')}."
     if not invocation.repo:
         said += " Outside a repository, hashman keeps no copy:"
     elif shell.ON_WINDOWS:  # where PowerShell 5 would change the encoding

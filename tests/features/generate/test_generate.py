@@ -181,9 +181,18 @@ def test_overwritten_work_can_be_brought_back(generated, ending):
     assert {path: generated.read(path) for path in work} == work
 
 
-def test_what_is_staged_or_recorded_needs_no_rescue(generated):
+def test_a_staged_hand_edit_outlives_the_pasted_advice(generated):
     generated.append(OUTPUT)
     generated.git("add", OUTPUT)
+    advice = re.search("Regenerate: +(.*)", generated.hashman("check", "--staged", code=1).out)[1]
+    out = generated.run("sh", "-c", advice).out
+    generated.run("sh", "-c", re.search("^  (git cat-file .*)", out, re.MULTILINE)[1])
+    assert generated.read(OUTPUT).endswith(b"# edited\n")
+
+
+def test_what_is_committed_or_recorded_needs_no_rescue(generated):
+    generated.append(OUTPUT)
+    generated.commit()
     for _ in range(2):
         generated.append(TEMPLATE)
         assert "warning" not in generated.hashman("generate").out
