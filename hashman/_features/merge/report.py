@@ -19,11 +19,13 @@ def how_to_merge(plan: FixPlan) -> str:
     return f"Merge {plan.target_name} yourself, resolve the conflicts, and run `hashman update`."
 
 
-def _conflict_lines(plan: FixPlan, show: _Show) -> list[str]:
+def _conflict_lines(fix: PreparedFix, show: _Show) -> list[str]:
+    plan = fix.plan
+    condition = f"If this branch is meant for {plan.target_name}: " if fix.other_targets else ""
     return paragraphs(
         [f"Merging {plan.target_name} conflicts in {count(len(plan.conflicts), 'file')}:"],
         [f"  {show(path)}" for path in plan.conflicts],
-        [f"Nothing was changed. {how_to_merge(plan)}"],
+        [f"Nothing was changed. {condition}{how_to_merge(plan)}"],
     )
 
 
@@ -51,6 +53,8 @@ def _ending(fix: PreparedFix) -> list[str]:
         lines.append(f"Nothing to fix: the branch's last commit {ready}.")
         if fix.overlooks_edits:
             lines.append("The project also has uncommitted changes. Commit them, then run this again.")
+        else:
+            lines.append("If the pull request still conflicts, run `git fetch --all`, then this again.")
     elif fix.new_tip:
         lines.append(f"The branch now {ready}. Push it when you are ready.")
         if fix.plan.merges:  # `git reset` would lose staged work, even with --merge or --keep
@@ -67,6 +71,6 @@ def describe(fix: PreparedFix, show: _Show) -> str:
         if not fix.plan.merges  # or the user has been asked
     ]
     if fix.plan.conflicts:
-        return document(paragraphs(doubts, _conflict_lines(fix.plan, show)))
+        return document(paragraphs(_conflict_lines(fix, show), doubts))
     recordings = [_record_lines(fix, recording) for recording in fix.plan.recordings]
     return document(paragraphs(*recordings, _merge_lines(fix, show), _ending(fix), doubts))

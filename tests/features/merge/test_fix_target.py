@@ -43,9 +43,18 @@ def work(repo):
     return repo.clone("work")
 
 
-@pytest.mark.parametrize("how", ["--track", "--no-track"])
+@pytest.mark.parametrize(
+    "how",
+    [
+        "git switch -c backport origin/release",
+        "git switch --no-track -c backport origin/release",
+        "git switch -c backport origin/release~0",
+        "git switch release && git switch -c backport && git push -u origin backport",
+        "git branch release origin/release && git switch -c backport release",
+    ],
+)
 def test_a_backport_is_not_given_all_of_main(work, how):
-    work.git("switch", how, "-c", "backport", "origin/release")
+    work.run("sh", "-c", how)
     edit(work, "peak: 64", "peak: 128")
     commands = re.findall("`(.*?)`", work.refused("fix"))
     assert commands == ["hashman fix --base origin/release", "hashman fix --base origin/main"]
@@ -56,6 +65,19 @@ def test_a_backport_is_not_given_all_of_main(work, how):
 def test_a_backport_that_needs_no_merge_is_told_of_its_release(work):
     work.git("switch", "-c", "backport", "origin/release")
     assert "hashman fix --base origin/release" in work.hashman("fix").out
+
+
+def test_a_backport_in_a_fork_is_sent_to_upstreams_release(repo, work):
+    work.git("remote", "add", "-f", "upstream", repo.path)
+    work.git("switch", "-c", "backport", "origin/release")
+    assert "hashman fix --base upstream/release" in work.hashman("fix").out
+
+
+def test_a_backport_that_conflicts_with_main_is_not_simply_told_to_merge_it(work):
+    work.git("switch", "-c", "backport", "origin/release")
+    edit(work, "title: Compute", "title: Units")
+    out = work.hashman("fix", code=1).out
+    assert "If this branch is meant for origin/main: Merge" in out and out.endswith("--base origin/release\n")
 
 
 def test_a_branch_that_tracks_its_namesake_goes_ahead(work):
