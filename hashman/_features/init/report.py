@@ -70,7 +70,8 @@ def _files_written(setup: Setup) -> list[str]:
     if setup.new_settings is None:
         return [*lines, f"Kept {settings} as it is"]
     lines += [f"{wrote} {settings}:", *(f"  {line}" for line in setup.new_settings.splitlines())]
-    return [*lines, "If that is wrong, edit it and run `hashman update`."]
+    remedy = "name the folders to cover" if setup.dry_run else "edit it and run `hashman update`"
+    return [*lines, f"If that is wrong, {remedy}."]
 
 
 def _validation(setup: Setup) -> list[str]:
