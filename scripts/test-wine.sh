@@ -35,7 +35,7 @@ if [ ! -e "$work/.installed" ]; then
     echo 'import _winapi; del _winapi.CopyFile2' >"$work/python/Lib/sitecustomize.py" # where a venv sees it
     wine winecfg -v win10
     "$venv/bin/python" -m pip download --quiet --disable-pip-version-check --dest "$work/wheels" \
-        --platform win_amd64 --python-version 3.12 --only-binary :all: click colorama PyYAML "py-yaml12>=0.2,<0.3"
+        --platform win_amd64 --python-version 3.12 --only-binary :all: colorama --requirement scripts/action-requirements.txt
     piped_wine "$work/python/python.exe" -m venv "Z:$work/venv"
     touch "$work/.installed"
 fi
