@@ -93,6 +93,8 @@ def choose_folders(invocation: Invocation, source: Source) -> Candidate:
     best, *others = candidates
     holds_most = best.files * 2 > len(paths)
     has_clear_rival = any(other.is_clear for other in others)
-    if (best.is_clear and holds_most) or ((best.is_clear or holds_most) and not has_clear_rival):
+    if best.is_clear and holds_most:
+        return best
+    if (best.is_clear or holds_most) and not has_clear_rival:
         return best
     raise UnsureError(candidates[:_MOST_CANDIDATES])

@@ -8,6 +8,7 @@ from itertools import groupby
 from hashman._features.diff.report.edits import Edit, position_after
 from hashman._features.diff.report.values import left_out
 from hashman._features.diff.trees.align import gaps
+from hashman._features.diff.trees.change import Position
 
 _FIRST_LINES = 20  # of those that came, and as many of those that went
 _LONGEST_LINE = 10_000
@@ -23,13 +24,17 @@ def _rivals(edits: list[Edit]) -> Iterator[list[Edit]]:
     return (rivals for rivals in by_subject.values() if len({edit.file.file.arch for edit in rivals}) > 1)
 
 
+def _agree_in_some_way(positions: list[Position]) -> bool:
+    return any(len(set(values_of_field)) == 1 for values_of_field in zip(*positions, strict=True))
+
+
 def _tell_positions(copies: list[Edit]) -> None:
-    """Say where each architecture has a member, unless they agree on that in some way."""
+    """Say where each architecture has a member, if they differ in that."""
     changes = [edit.change for edit in copies if edit.change]
     positions = [
         change.position for change in changes if change.position and (change.new or not change.named)
     ]
-    if len(positions) < len(copies) or any(len(set(trait)) == 1 for trait in zip(*positions, strict=True)):
+    if len(positions) < len(copies) or _agree_in_some_way(positions):
         return
     for edit, position in zip(copies, positions, strict=True):
         edit.lines += (f"~ {position_after(position.after)}",)
@@ -97,8 +102,10 @@ def _cut(lines: _Lines, telling: set[int]) -> _Lines:
         sign = line[0]
         if sign in room:
             room[sign] -= 1
-        # Places and unchanged lines go with the changed lines around them.
-        if sign == "~" or room.get(sign, min(room.values())) >= 0:
+            fits = room[sign] >= 0
+        else:  # places and unchanged lines go with the changed lines around them
+            fits = min(room.values()) >= 0
+        if fits or sign == "~":
             kept.add(number)
     shown: list[str] = []
     for is_kept, run in groupby(range(len(lines)), key=kept.__contains__):
@@ -115,7 +122,8 @@ def cut_short(edits: list[Edit]) -> None:
     done: dict[Hashable, _Lines] = {}
     for edit in edits:
         if edit.summary and edit.identity not in telling:
-            edit.lines = edit.identity = (edit.summary,)
+            edit.lines = (edit.summary,)
+            edit.identity = edit.lines
         if edit.identity not in done:
             done[edit.identity] = _cut(edit.lines, telling.get(edit.identity, set()))
         edit.lines = done[edit.identity]
