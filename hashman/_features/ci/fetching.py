@@ -22,6 +22,12 @@ class Wanted:
     refspec: str | None = None  # None if it is in the history of what is here already
 
 
+@dataclass(frozen=True)
+class Fetched:
+    failure: str | None  # what git said
+    is_usable: bool  # the clone's own copy may serve in spite of a failure, though it can be old
+
+
 def wanted_branch(remote: str, branch: str, local_ref: str | None = None) -> Wanted:
     local_ref = local_ref or f"refs/remotes/{remote}/{branch}"
     return Wanted(local_ref, remote, f"+refs/heads/{branch}:{local_ref}")
@@ -88,22 +94,27 @@ def _deepen(repo: Repo, fetcher: _Fetcher, wanted: Wanted, option: str) -> None:
             fetcher.fetch(remote, commits, option)
 
 
-def fetch_to_merge_base(repo: Repo, wanted: Wanted) -> str | None:
-    """Returns what git said, if a fetch failed and the merge bases are still unknown."""
-    fetcher = _Fetcher(repo)
-    _fetch_tip(repo, fetcher, wanted)
-    if wanted.refspec and not history.find_commit(repo, wanted.rev):
-        return fetcher.first_failure
+def _fetch_history(repo: Repo, fetcher: _Fetcher, wanted: Wanted) -> None:
     for option in _EVER_DEEPER:
         if _knows_merge_bases(repo, wanted.rev):
-            return None
+            return
         _deepen(repo, fetcher, wanted, option)
     # Some servers give out branches only, and a fork lacks the newer commits of its upstream.
     for remote in dict.fromkeys(["origin", wanted.remote]):
         if history.is_shallow(repo) and not _knows_merge_bases(repo, wanted.rev):
             refspecs = [wanted.refspec] if wanted.refspec and remote == wanted.remote else []
             fetcher.fetch(remote, refspecs, "--unshallow")
-    return None if _knows_merge_bases(repo, wanted.rev) else fetcher.first_failure
+
+
+def fetch_to_merge_base(repo: Repo, wanted: Wanted) -> Fetched:
+    fetcher = _Fetcher(repo)
+    _fetch_tip(repo, fetcher, wanted)
+    tip_failure = fetcher.first_failure
+    if not wanted.refspec or history.find_commit(repo, wanted.rev):
+        _fetch_history(repo, fetcher, wanted)
+    if fetcher.first_failure and not _knows_merge_bases(repo, wanted.rev):
+        return Fetched(fetcher.first_failure, is_usable=False)
+    return Fetched(tip_failure, is_usable=True)
 
 
 def recorded_parents(repo: Repo, commit: str) -> list[str]:

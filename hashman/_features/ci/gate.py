@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from hashman._errors import HashmanError
 from hashman._features.check.advice import Verdict, with_advice
 from hashman._features.ci.checked_out import changed_by_job, checked_out
 from hashman._features.ci.job import Event, Job
@@ -14,6 +15,8 @@ from hashman._project.invocation import Invocation
 from hashman._project.snapshot import Snapshot
 from hashman._sources.base import Source
 from hashman._verdict import check
+
+_JOB_IS_THE_CAUSE = "The commit passes, but this job has changed covered files."
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,13 @@ def _offer_fix(invocation: Invocation, job: Job, base: str | None) -> list[Step]
 
 
 def _verdict_on_job_files(invocation: Invocation, job_files: Source, base: str | None) -> Verdict:
-    verdict = with_advice(check.check(invocation, job_files, base))
+    try:
+        verdict = with_advice(check.check(invocation, job_files, base))
+    except HashmanError as error:
+        raise HashmanError(error.cause, f"{_JOB_IS_THE_CAUSE} Run hashman before that step.") from error
     if verdict.result.ok:
         return verdict
-    cause = Step(
-        label="The commit passes, but this job has changed covered files. Do the same in your clone."
-    )
+    cause = Step(label=f"{_JOB_IS_THE_CAUSE} Do the same in your clone.")
     return verdict.replace(advice=[cause, *verdict.advice])
 
 

@@ -10,6 +10,8 @@ from hashman._features.ci.fetching import Wanted, fetch_to_merge_base, recorded_
 from hashman._features.ci.job import Event, Job, Service
 from hashman._git import history
 from hashman._git.repo import Repo
+from hashman._util import console
+from hashman._util.text import document
 
 _TARGET_FROM_URL = "refs/hashman/target"
 _EVENTS_WITH_A_TARGET = (Event.PULL_REQUEST, Event.MERGE_GROUP)
@@ -65,6 +67,19 @@ def _named_target(repo: Repo, base: str) -> Wanted:
     return Wanted(base)  # such as HEAD~3, which more history may bring
 
 
+def _fetch_named_target(repo: Repo, base: str) -> None:
+    failure = fetch_to_merge_base(repo, _named_target(repo, base)).failure
+    if failure is None:
+        return
+    if not history.find_commit(repo, base):
+        raise HashmanError(
+            f'there is no commit "{base}", and it cannot be fetched ({failure})',
+            "Check the name, and that the job may fetch.",
+        )
+    warning = f"warning: cannot fetch {base}, so the clone's copy is used, which may be old ({failure})"
+    console.write_to_stderr(document([warning]))
+
+
 def _refuse_wrong_checkout(repo: Repo, job: Job, head: str) -> None:
     if not job.runs_on_target or head == job.head_commit:
         return
@@ -91,14 +106,15 @@ def fetch_target(repo: Repo | None, job: Job, base: str | None) -> Target:
         return Target(rev=base, problem=_NO_HISTORY if job.event in _EVENTS_WITH_A_TARGET else None)
     _refuse_wrong_checkout(repo, job, head)
     if base is not None:
-        fetch_to_merge_base(repo, _named_target(repo, base))
+        _fetch_named_target(repo, base)
         return Target(rev=base)  # the check says what is still wrong with it
     wanted = _target_of_job(repo, job, head)
     if wanted is None:
         return Target(problem=_why_no_target(job))
-    if failure := fetch_to_merge_base(repo, wanted):
+    fetched = fetch_to_merge_base(repo, wanted)
+    if not fetched.is_usable:
         remedy = "Check out the whole history, or let the job fetch."
-        return Target(problem=f"cannot fetch the base. {remedy} ({failure})")
+        return Target(problem=f"cannot fetch the base. {remedy} ({fetched.failure})")
     if not history.find_commit(repo, wanted.rev):
         return Target(problem=f"the base, {wanted.rev}, is not in the history of the checked commit")
     return Target(rev=wanted.rev)

@@ -50,6 +50,11 @@ def test_a_covered_file_that_the_job_changed_counts(repo, change):
     assert "this job has changed covered files" in repo.hashman("ci", code=1).out
 
 
+def test_a_job_that_removes_the_configs_is_named_as_the_cause(repo):
+    repo.run("rm", "-r", "configs")
+    assert "this job has changed covered files" in repo.refused("ci")
+
+
 @pytest.mark.parametrize("service", [*SERVICES, "unknown"])
 @pytest.mark.matrix
 def test_a_stale_commit_fails_whatever_the_job_does_to_the_files(repo, service):

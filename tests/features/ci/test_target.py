@@ -141,6 +141,14 @@ def test_a_named_branch_is_fetched_anew(repo, depth):
     assert INHERITS in job.hashman("ci", "--base", "origin/main").out
 
 
+def test_a_named_branch_that_cannot_be_fetched_is_used_with_a_warning(repo):
+    job = checkout(repo, "main", 0)
+    assert job.hashman("ci", "--base", "origin/main").err == ""
+    job.git("remote", "set-url", "origin", job.path / "gone.git")
+    warning = job.hashman("ci", "--base", "origin/main").err
+    assert warning.startswith("warning: cannot fetch origin/main") and "gone.git" in warning
+
+
 def test_a_base_far_back(repo):
     repo.append(OTHER)
     repo.commit()
