@@ -130,7 +130,9 @@ def test_files_that_cannot_be_compared(repo):
         repo.write(f"configs/gfx200/{name}.yaml", content)
     repo.replace(COMPUTE, "peak: 64", "peak: 65")
     text = diff(repo, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)))
-    lines = dict(re.findall(r"(\S+)\.yaml +gfx200\n~ not compared as YAML: (.*)", text))
+    lines = dict(
+        re.findall(r"(\S+)\.yaml +gfx200\n~ (?:not compared as YAML:|compared by lines,) (.*)", text)
+    )
     assert all(cause in lines[name] for name, (_, cause) in bad.items()) and "- peak: 64\n+ peak: 65" in text
 
 

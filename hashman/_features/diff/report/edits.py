@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import unicodedata
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from hashman._features.diff.report.yaml_lines import member_lines, text_line
 from hashman._features.diff.trees.change import Change, Path
 from hashman._util.paths import portable
 from hashman._util.text import count
-from hashman._yaml.nodes import MAPPING, SCALAR, Node, spell
+from hashman._yaml.nodes import LIST, MAPPING, SCALAR, Node, spell
 
 _SEPARATOR = " > "
 _LONGEST_LABEL = 200
@@ -31,6 +32,7 @@ class Edit:
     identity: Hashable  # equal for edits that are shown as one. It takes in what a cut leaves out.
     line: int = 0
     change: Change | None = None
+    gap: int | None = None  # for a list item that came or went: how many items stayed before it
     summary: str | None = None  # a line that will do instead, if the edit has no rival
 
 
@@ -64,12 +66,12 @@ def _lines_of(change: Change, value: Node) -> Iterator[str]:
 
 def _removal(change: Change, show_all: bool) -> list[str]:
     lines = _lines_of(change, change.value)
-    if show_all:
+    if show_all or not change.named:  # the first line of such an item may be that of all its neighbours
         return [f"- {line}" for line in lines]
     first, others = next(lines), sum(1 for _ in lines)
     if not others:
         return [f"- {first}"]
-    is_evident = not change.named or change.path[-1] in first
+    is_evident = change.path[-1] in first
     return [f"- {first}    {left_out(others, 'more line')}" + ("" if is_evident else f" of {_name(change)}")]
 
 
@@ -90,6 +92,8 @@ def _told(change: Change, show_all: bool) -> list[str]:
         return _rename(change)
     if change.kind == "moved" and change.origin is not None:
         return [f"~ moved {_name(change)} here from {spell_path(change.origin)}"]
+    if change.kind == "moved" and change.position and not change.named:
+        return [f"~ moved {_name(change)}: it is now item {change.position.from_start + 1}"]
     if change.kind == "moved":
         return [f"~ moved {_name(change)}: it is now {position_after(change.follows)}"]
     if change.kind == "removed":
@@ -131,11 +135,16 @@ def _new_order(file: FileDiff, moves: list[Change]) -> Edit:
 def _edits_within(file: FileDiff, changes: list[Change], show_all: bool) -> Iterator[Edit]:
     reordered: dict[Path, list[Change]] = {}
     emptied: dict[Path, int] = {}
+    earlier_items: Counter[tuple[Path, str]] = Counter()  # that came, or went, in each list
     for change in changes:
         if change.kind == "moved" and change.container == MAPPING:
             reordered.setdefault(change.parent, []).append(change)
         else:
-            yield _edit(file, change, show_all)
+            edit = _edit(file, change, show_all)
+            if change.container == LIST and change.kind in ("added", "removed") and change.position:
+                edit.gap = change.position.from_start - earlier_items[change.parent, change.kind]
+                earlier_items[change.parent, change.kind] += 1
+            yield edit
         if change.leaves_null:
             emptied.setdefault(change.parent, change.line)
     yield from (_new_order(file, moves) for moves in reordered.values())
@@ -176,7 +185,8 @@ def _not_yaml(file: FileDiff) -> Edit:
     if not diff or not diff.total:
         return _in_words(file, None, said)
     # The reason is no part of the identity: it names a line, which differs between architectures.
-    return Edit(file, None, "lines", (f"~ {said}", *_plain_lines(diff)), diff.identity)
+    lines = (f"~ compared by lines, because {file.trouble}", *_plain_lines(diff))
+    return Edit(file, None, "lines", lines, diff.identity)
 
 
 def _whole_file(file: FileDiff, show_all: bool) -> Edit:

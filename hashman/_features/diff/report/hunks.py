@@ -74,7 +74,7 @@ class Report:
             yield self._still_old(missed)
 
     def _hunks(self, edits: list[Edit]) -> list[_Hunk]:
-        """Edits that were made at the same sites share a hunk."""
+        """Edits that were made at the same sites share a hunk, unless list items stand between them."""
         copies: dict[Hashable, dict[tuple[str, Path | None], list[Edit]]] = {}
         times_seen: Counter[Hashable] = Counter()  # the same lines twice at one place are shown twice
         for edit in edits:
@@ -89,7 +89,8 @@ class Report:
             for (file_name, place), same in by_place.items():
                 heading = _Heading(file_name, tuple(edit.file.file.arch for edit in same), self._remark(same))
                 first_lines[_Site(heading, place)] = same[0].line
-            hunks.setdefault(frozenset(first_lines), _Hunk(first_lines, [])).lines += same[0].lines
+            hunk = hunks.setdefault((frozenset(first_lines), same[0].gap), _Hunk(first_lines, []))
+            hunk.lines += same[0].lines
         return sorted(hunks.values(), key=_order)
 
     def _place_lines(self, hunk: _Hunk, sites: list[_Site], room: int | None) -> list[str]:
@@ -115,7 +116,7 @@ class Report:
                 hunk, sites, max(1, _MOST_PLACES // len(by_heading)) if may_cut else None
             )
             if heading.remark and len(remarks) > 1:
-                yield heading.remark
+                yield f"{heading.remark}, at {agree(len(sites), 'that place', 'those places')}"
         yield from hunk.lines
         if len(remarks) == 1:
             yield from filter(None, remarks)

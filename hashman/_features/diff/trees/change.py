@@ -44,7 +44,7 @@ class Change:
     new_key: Node | None = None  # only for a rename
     follows: str | None = None  # moved within its collection: the label before it, unless it is now first
     origin: Path | None = None  # moved to another collection: the one that it left
-    position: Position | None = None  # of a member that came or went
+    position: Position | None = None  # of a member that came, went or moved
     value_line: int = 1  # where the value of a member that came or went starts
     leaves_null: bool = False  # a removal, after which its collection is null and not merely empty
     container: NodeKind | None = None  # of the member; None for the whole file

@@ -111,17 +111,18 @@ class _Comparison:
                 continue
             old_at = old_positions[new_at]
             was = before[old_at]
-            if was.has_naming_key:  # if that key was edited, siblings still have the old label
+            if was.has_naming_key or was.shows_namespace:  # its label may change, but not in the siblings
                 path = (*parent, was.label)
             if old_at in out_of_order:
-                follows = new_window.position(new_at).after
+                position = new_window.position(new_at)
                 yield Change(
                     "moved",
                     path,
                     member.line,
                     new=member.value,
                     named=member.named,
-                    follows=follows,
+                    follows=position.after,
+                    position=position,
                     container=kind,
                 )
             if was.key is None or member.key is None:

@@ -26,6 +26,7 @@ class Member:
     repeats_key: bool = False  # a duplicate, and not the first of them
     inherited: bool = False  # `<<` offers this key, so its place in the order means nothing
     has_naming_key: bool = False  # a list item that goes by a key other than id, name or title
+    shows_namespace: bool = False  # a Kubernetes object whose kind and name another one has too
 
 
 def member_count(node: Node) -> int:
@@ -69,6 +70,7 @@ def _list_items(node: Node, line: int, indexes: Iterable[int]) -> list[Member]:
     label_counts = Counter(item.label for item in items)
     for item in items:
         if item.name is not None and label_counts[item.label] > 1:
+            item.shows_namespace = item.label != item.name
             item.label = item.name
     total = Counter(item.name for item in items)
     so_far: Counter[str] = Counter()

@@ -50,7 +50,7 @@ CASES = {
     ),
     "emptied": ("m: {a: 1}", "m:", ["@@ m", "- a: 1", "~ nothing is left in it, so its value is now null"]),
     "emptied to braces": ("m: {a: 1}", "m: {}", ["@@ m", "- a: 1"]),
-    "order": ("l: [a, b, c]", "l: [b, c, a]", ["@@ l", "~ moved a: it is now after item 2"]),
+    "order": ("l: [a, b, c]", "l: [b, c, a]", ["@@ l", "~ moved a: it is now item 3"]),
     "key order": ("a: 1\nb: 2", "b: 2\na: 1", [TOP, "~ reordered the keys: a is now after b"]),
     "keys sorted, and one edit": (
         "".join(f"k{at:02}: {at}\n" for at in reversed(range(30))),
@@ -58,6 +58,14 @@ CASES = {
         [TOP, "- k00: 0", "+ k00: 77", "~ reordered the keys: 29 moved"],
     ),
     "insertion": ("l: [a, b, a, c]", "l: [x, a, b, a, c]", ["@@ l", "+ - x"]),
+    "insertions side by side": ("l: [a, b]", "l: [a, x, y, b]", ["@@ l", "+ - x", "+ - y"]),
+    "insertions apart": ("l: [a, b]", "l: [a, x, b, y]", ["@@ l", "+ - x", "@@ l", "+ - y"]),
+    "removals apart": ("l: [v, w, a, x]", "l: [a]", ["@@ l", "- - v", "- - w", "@@ l", "- - x"]),
+    "a removed item with no name": (
+        "l: [{api: core, on: pods}, {api: core, on: pods, verb: get}]",
+        "l: [{api: core, on: pods, verb: get}]",
+        ["@@ l", "- - api: core", "-   on: pods"],
+    ),
     "an item by position": (
         "l: [{a: 1, b: 2}]",
         "l: [{a: 3, b: 4}]",
@@ -103,13 +111,8 @@ CASES = {
         "steps: [{uses: checkout@v4}, {name: Lint, run: lint}, {name: Test, run: make check},"
         " {run: make docs, shell: bash}]",
         [
-            *[
-                "@@ steps",
-                "- - uses: checkout@v3",
-                "+ - uses: checkout@v4",
-                "+ - name: Lint",
-                "+   run: lint",
-            ],
+            *["@@ steps", "- - uses: checkout@v3", "+ - uses: checkout@v4"],
+            *["@@ steps", "+ - name: Lint", "+   run: lint"],
             *["@@ steps > Test", "- run: make test", "+ run: make check"],
             *["@@ steps > item 4", "+ shell: bash"],
         ],

@@ -14,6 +14,15 @@ def test_one_edit_is_shown_once_and_names_who_was_missed():
     assert told("a: 1", {"gfx100": "a: 2"})[-1] == "! gfx200 gfx300 still have the old value"
 
 
+def test_a_remark_that_holds_for_one_place_says_so():
+    text = "web: {{public: {}}}\ndb: {{public: {}}}".format
+    assert told(dict.fromkeys("ab", text(0, 0)), {"a": text(0, 1), "b": text(1, 0)}) == [
+        *["x.yaml    a", "@@ db    line 2", "! b still has the old value, at that place"],
+        *["x.yaml    b", "@@ web    line 1", "! a still has the old value, at that place"],
+        *["- public: 0", "+ public: 1"],
+    ]
+
+
 def test_a_removal_names_only_siblings_with_an_equal_subtree():
     old = {"a": "k: 0\nm: {v: 1}", "b": "k: 0\nm: {v: 1}", "c": "k: 0\nm: {v: 2}"}
     assert told(old, {"a": "k: 0"})[-1] == "! b still has the old value"

@@ -109,7 +109,7 @@ def test_a_kubernetes_document_goes_by_its_namespace_too():
 
     removed, changed = listed(quota("red", 1) + quota("blue", 2), quota("blue", 3))
     assert removed[:2] == ("removed", "document Quota red/cap")
-    assert changed == ("changed", "document Quota cap > spec > pods", "2", "3")
+    assert changed == ("changed", "document Quota blue/cap > spec > pods", "2", "3")
 
 
 def test_a_kubernetes_document_goes_by_its_generated_name():
