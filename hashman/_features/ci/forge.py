@@ -20,7 +20,11 @@ _PAGE_SIZE = 100  # a server may give fewer, so only an empty page ends the list
 _MOST_PAGES = 1000
 _MOST_PAGE_BYTES = 64 << 20
 _TRY_AGAIN = "No pull request was looked at. Check the forge and GITHUB_API_URL, then run the job again."
-_CHECK_TOKEN = "Set HASHMAN_TOKEN, or the action's input `token`, to a token that may read pull requests."
+_SET_TOKEN = (
+    "Set HASHMAN_TOKEN, or the action's input `token`. "
+    "The checkout's credentials serve only git, so a private repository needs one."
+)
+_CHECK_TOKEN = "Check that the token is valid, and may read this repository's pull requests."
 
 
 @dataclass(frozen=True)
@@ -97,12 +101,14 @@ def _explanation(error: HTTPError) -> str:
         return status
 
 
-def _remedy(error: HTTPError) -> str:
+def _remedy(error: HTTPError, explanation: str, has_token: bool) -> str:
     is_used_up = "retry-after" in error.headers or error.headers.get("x-ratelimit-remaining") == "0"
-    if error.code == 429 or (error.code == 403 and is_used_up):
+    # GitHub's secondary limit may show in the message alone.
+    if error.code == 429 or (error.code == 403 and (is_used_up or "rate limit" in explanation.lower())):
         return "That is the forge's rate limit. Run the job again later."
-    # A private repository is "not found" for a token that may not see it.
-    return _CHECK_TOKEN if error.code in (401, 403, 404) else _TRY_AGAIN
+    if error.code in (401, 403, 404):  # a private repository is "not found" for whoever may not see it
+        return _CHECK_TOKEN if has_token else _SET_TOKEN
+    return _TRY_AGAIN
 
 
 @dataclass(frozen=True)
@@ -146,7 +152,8 @@ class Forge:
             with urllib.request.build_opener(_NoRedirects).open(request, timeout=TIMEOUT_SECONDS) as response:
                 body: bytes = response.read(_MOST_PAGE_BYTES + 1)
         except HTTPError as error:
-            raise self._error(f"it answered {_explanation(error)}", _remedy(error)) from None
+            said = _explanation(error)
+            raise self._error(f"it answered {said}", _remedy(error, said, self.token is not None)) from None
         except URLError as error:
             raise self._error(str(error.reason)) from None
         except (OSError, HTTPException, ValueError) as error:

@@ -43,7 +43,8 @@ def test_forks_and_deleted_forks():
             "401 Unauthorized: bad token ***",
         ),
         (Answer(500, "<html>"), "answered 500"),
-        (Answer(403, "[" * 60_000), "Set HASHMAN_TOKEN"),
+        (Answer(403, "[" * 60_000), "Check that the token is valid"),
+        (Answer(403, json.dumps({"message": "Over a secondary rate limit."})), "again later"),
         (Answer(200, "[" * 60_000), "cannot be read"),
         (Answer(403, "", {"Retry-After": "60"}), "rate limit"),
         (Answer(403, "", {"X-RateLimit-Remaining": "0"}), "rate limit"),
@@ -59,6 +60,11 @@ def test_a_bad_second_page_is_not_the_end_of_the_list(answer, said):
     first = pages_of([pull_document(1)])
     with serving(lambda request: first(request) if request.page == 1 else answer) as server:
         assert said in refusal(server)
+
+
+def test_without_a_token_a_private_repository_is_not_found():
+    with serving(lambda request: Answer(404, "")) as server, pytest.raises(HashmanError, match="private"):
+        Forge(server.url, "owner/project", None).open_pull_requests()
 
 
 def test_no_redirect_or_link_is_followed():
