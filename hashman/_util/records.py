@@ -18,20 +18,10 @@ else:
     from types import SimpleNamespace
 
     class Record(SimpleNamespace):
-        """Fields are declared as in a dataclass, and passed by keyword."""
-
-        _names = _required = frozenset()
-
-        def __init_subclass__(cls):
-            cls._names = cls._names.union(cls.__annotations__)
-            cls._required = frozenset(name for name in cls._names if not hasattr(cls, name))
-
-        def __init__(self, **fields):
-            if not self._required <= fields.keys() <= self._names:
-                wrong = (self._required - fields.keys()) | (fields.keys() - self._names)
-                raise TypeError(f"{type(self).__name__} has missing or unknown fields: {sorted(wrong)}")
-            self.__dict__.update(fields)
+        """Fields are declared as in a dataclass, and passed by keyword. mypy checks them."""
 
         def replace(self, **changes):
             """A copy in which some fields have other values."""
+            if unknown := [name for name in changes if not hasattr(self, name)]:  # mypy cannot see these
+                raise TypeError(f"{type(self).__name__} has no field {unknown[0]}")
             return type(self)(**vars(self) | changes)

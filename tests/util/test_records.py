@@ -1,17 +1,12 @@
 import pytest
 
 from hashman._project.invocation import Flags
-from hashman._sources.base import Entry
 
 
-@pytest.mark.parametrize(
-    ("make", "field"),
-    [
-        (lambda: Flags(directry="x"), "directry"),
-        (lambda: Flags().replace(directry="x"), "directry"),
-        (lambda: Entry(kind="file"), "blob_id"),
-    ],
-)
-def test_a_field_that_is_unknown_or_missing_is_an_error(make, field):
-    with pytest.raises(TypeError, match=field):
-        make()
+def test_replace_keeps_the_other_fields():
+    assert Flags(hashes="h").replace(directory="x") == Flags(hashes="h", directory="x")
+
+
+def test_replacing_an_unknown_field_is_an_error():
+    with pytest.raises(TypeError, match="directry"):
+        Flags().replace(directry="x")
