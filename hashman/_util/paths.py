@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import posixpath
-import sys
 from collections.abc import Iterable
+
+YAML_ENDINGS = (".yaml", ".yml")
 
 
 def join(*parts: str) -> str:
@@ -23,6 +24,10 @@ def basename(path: str) -> str:
     return name
 
 
+def is_named_as_yaml(path: str) -> bool:
+    return path.lower().endswith(YAML_ENDINGS)
+
+
 def as_prefix(folder: str) -> str:
     """What the path of everything in a folder starts with."""
     return folder + "/" if folder else ""
@@ -32,8 +37,10 @@ def path_from(folder: str, path: str) -> str:
     """The way from a folder to a path."""
     if within(path, folder) and not escapes(path.removeprefix(as_prefix(folder))):
         return path.removeprefix(as_prefix(folder))
-    anchor = "/_" * (f"{folder}/{path}".count("..") + 1)  # deep enough for both to lie below it
-    return posixpath.relpath(f"{anchor}/{path}", f"{anchor}/{folder}")
+    # Either may start with "..", which `relpath` drops at "/". So both go below a made-up root.
+    steps_up = max(folder.split("/").count(".."), path.split("/").count(".."))
+    root = posixpath.join("/", *["_"] * steps_up)
+    return posixpath.relpath(posixpath.join(root, path), posixpath.join(root, folder))
 
 
 def common_folder(paths: Iterable[str]) -> str:
@@ -103,8 +110,6 @@ def relative(path: str, to: str) -> str:
 
 def native(name: str) -> str:
     """A name from a UTF-8 document, as Python spells that file's name in this locale."""
-    if name.isascii() or sys.platform == "win32":  # whose names are Unicode in every locale
-        return name
     return os.fsdecode(name.encode("utf-8", "surrogateescape"))
 
 
@@ -112,5 +117,5 @@ def portable(name: str) -> str:
     """The reverse of `native`, so that what is written down is the same in every locale."""
     try:
         return os.fsencode(name).decode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:  # text that never was a file's name
+    except UnicodeEncodeError:  # a message that quotes a document, in a locale that is not UTF-8
         return name
