@@ -24,6 +24,11 @@ inputs:
   fix:
     description: Set to true to push a commit that mends a pull request's hashes, as with --fix.
     default: "false"
+  generate-check:
+    description: >-
+      Set to true to run `hashman generate --check` too. That runs the branch's own generator, so it
+      cannot go with fix.
+    default: "false"
   signoff:
     description: Set to true to add a Signed-off-by line to the commits of fix, as with --signoff.
     default: "false"
@@ -44,6 +49,7 @@ runs:
         HASHMAN_BASE: ${{ inputs.base }}
         HASHMAN_DIFF_SUMMARY: ${{ inputs.diff-summary }}
         HASHMAN_FIX: ${{ inputs.fix }}
+        HASHMAN_GENERATE_CHECK: ${{ inputs.generate-check }}
         HASHMAN_SIGNOFF: ${{ inputs.signoff }}
-        HASHMAN_TOKEN: ${{ inputs.token }}
+        HASHMAN_TOKEN_INPUT: ${{ inputs.token }}  # even an empty one would win over the caller's HASHMAN_TOKEN
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

@@ -5,6 +5,15 @@ The names in `__all__` are the Python API. Everything else is private, and may c
 
 from hashman._api import check, update
 from hashman._errors import HashmanError
-from hashman._model import CheckResult, Finding, Notice, UpdateResult
+from hashman._model import CheckResult, Finding, Notice, ProjectResult, UpdateResult
 
-__all__ = ["CheckResult", "Finding", "HashmanError", "Notice", "UpdateResult", "check", "update"]
+__all__ = [
+    "CheckResult",
+    "Finding",
+    "HashmanError",
+    "Notice",
+    "ProjectResult",
+    "UpdateResult",
+    "check",
+    "update",
+]

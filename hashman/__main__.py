@@ -51,7 +51,7 @@ def _main() -> int:
         except HashmanError as error:
             from hashman._util.console import complain
 
-            complain(error.cause, error.remedy)
+            complain(error)
             return 2
     except KeyboardInterrupt:
         return 130

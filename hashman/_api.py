@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from hashman._errors import HashmanError
+from hashman._errors import HashmanError, raise_all
 from hashman._model import CheckResult, UpdateResult
 
 TYPE_CHECKING = False
@@ -25,6 +25,7 @@ def _open(
     configs: _Path | None,
     hashes: _Path | None,
     archs: str | Sequence[str],
+    project: str | None,
 ) -> Iterator[tuple[Invocation, Source]]:
     from hashman._project.invocation import Flags, open_invocation
     from hashman._project.open_source import DEFAULT_SOURCE, SOURCES, open_commit
@@ -38,6 +39,7 @@ def _open(
         configs=None if configs is None else os.fspath(configs),
         hashes=None if hashes is None else os.fspath(hashes),
         archs=(archs,) if isinstance(archs, str) else tuple(archs),
+        project=project,
         no_git=not SOURCES[source].uses_git,
     )
     with open_invocation(flags) as invocation:
@@ -54,16 +56,19 @@ def check(
     configs: _Path | None = None,
     hashes: _Path | None = None,
     archs: str | Sequence[str] = (),
+    project: str | None = None,
 ) -> CheckResult:
-    """Compare a project's files with its hashes file, as `hashman check -C directory` does.
+    """Compare each project's files with its hashes file, as `hashman check -C directory` does.
 
     `source` is "worktree", "tracked", "staged" or "no-git". Drift is a result whose `ok` is false;
     HashmanError means that the check could not be made.
     """
     from hashman._verdict import check as command
 
-    with _open(directory, source, rev, configs, hashes, archs) as (invocation, opened):
-        return command.check(invocation, opened, base).result
+    with _open(directory, source, rev, configs, hashes, archs, project) as (invocation, opened):
+        outcome = command.check(invocation, opened, base)
+    outcome.raise_errors()
+    return outcome.result
 
 
 def update(
@@ -78,18 +83,28 @@ def update(
     configs: _Path | None = None,
     hashes: _Path | None = None,
     archs: str | Sequence[str] = (),
+    project: str | None = None,
 ) -> UpdateResult:
     """Regenerate the hashes file, as `hashman update -C directory` does.
 
-    `names` limits it to some architectures or paths. After HashmanError the file is unchanged.
+    `names` limits it to some architectures or paths. After HashmanError the refused file is unchanged.
     """
     from hashman._features.check import update as command
-    from hashman._project.snapshot import take_snapshot
+    from hashman._features.check.update_all import update_all
+    from hashman._project.projects import list_projects
 
     if algorithm not in (None, "md5", "sha256"):
         raise HashmanError(f"unknown algorithm {algorithm!r}", "Use md5 or sha256.")
     if isinstance(names, str | os.PathLike):
         names = [names]
-    options = command.UpdateOptions(dry_run=dry_run, force=force, validate=validate, algorithm=algorithm)
-    with _open(directory, source, None, configs, hashes, archs) as (invocation, opened):
-        return command.update(take_snapshot(invocation, opened), [os.fspath(name) for name in names], options)
+    options = command.UpdateOptions(
+        dry_run=dry_run,
+        replaces_broken_file=force,
+        records_generated=force,
+        validate=validate,
+        algorithm=algorithm,
+    )
+    with _open(directory, source, None, configs, hashes, archs, project) as (invocation, opened):
+        updates = update_all(list_projects(invocation, opened), [os.fspath(name) for name in names], options)
+    raise_all(updates.refusals)
+    return updates.result

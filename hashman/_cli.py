@@ -10,7 +10,7 @@ import click
 
 from hashman._errors import HashmanError
 from hashman._features.options import CommandGroup
-from hashman._util import console, progress
+from hashman._util import console, cores, progress
 
 # Each command, with the module that has it as NAME_command. It is loaded when it is called.
 _COMMANDS = {
@@ -28,7 +28,7 @@ _COMMANDS = {
 }
 _HELP_FLAGS = ["-h", "--help"]
 _OLD_FLAGS = ("--compute-all", "--update", "--detect-changes")
-_PROJECT_FLAGS = ("-C", "--configs", "--hashes", "--archs")
+_PROJECT_FLAGS = ("-C", "--project", "--configs", "--hashes", "--archs")
 
 
 class _LazyGroup(CommandGroup):
@@ -108,6 +108,7 @@ def run(args: list[str]) -> int:
         return 2
     # With this variable set, click would offer completions in place of running the command.
     os.environ.pop("_HASHMAN_COMPLETE", None)
+    cores.allow_forking()
     if console.is_terminal(sys.stderr) and args[0] not in ("hook", "merge-driver"):
         progress.turn_on()
     return _invoke(args)

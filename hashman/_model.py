@@ -1,4 +1,4 @@
-"""The values that pass between the layers. The four result classes are public."""
+"""The values that pass between the layers. The result classes are public."""
 
 from __future__ import annotations
 
@@ -8,11 +8,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NamedTuple
 
-    class Key(NamedTuple):
-        """What names an entry of the hashes file."""
-
+    class _KeyFields(NamedTuple):
+        role: str
         arch: str
-        name: str  # the config's path within its architecture or from the settings file, or else DELTA
+        name: str
 
     # Not Record: the type checker would take the results for dataclasses, which they are not.
     class _Result: ...
@@ -21,16 +20,41 @@ else:
     from collections import namedtuple
     from types import SimpleNamespace as _Result
 
-    Key = namedtuple("Key", ["arch", "name"])
+    _KeyFields = namedtuple("_KeyFields", ["role", "arch", "name"])
 
-# The hashes file does not record what a delta is called. No config's name starts with a slash.
-DELTA = "/delta"
-# Under `paths`, the files of no architecture are recorded as if they were this one's.
-SHARED = "_shared"
-# The files that a generator reads are recorded as if they were this one's.
-INPUTS = "_inputs"
-# The entry that ties the generator's command to the recorded inputs. It has no file.
-INPUTS_HASH = Key(INPUTS, "/inputs_hash")
+CONFIG, DELTA, INPUT = "config", "delta", "input"
+GENERATOR = "generator"  # the role of the one entry that has no file
+# In the hashes file, the JSON and the API, these stand where an architecture's name would.
+SHARED, INPUTS = "_shared", "_inputs"
+
+
+class Key(_KeyFields):
+    """What names an entry of the hashes file.
+
+    `arch` is empty for a shared file and for an input. `name` is the file's path within its architecture, or
+    from the settings file. It is empty for a delta, whose name is not recorded.
+    """
+
+    __slots__ = ()
+
+    @property
+    def is_config(self) -> bool:
+        """Whether a generator would write it. A delta counts."""
+        return self.role in (CONFIG, DELTA)
+
+    @property
+    def section(self) -> str:
+        """What the hashes file lists it under."""
+        return self.arch or (SHARED if self.is_config else INPUTS)
+
+
+# The entry that ties the generator's command to the recorded inputs.
+INPUTS_HASH = Key(GENERATOR, "", "")
+
+
+def arch_of_section(section: str) -> str:
+    """The architecture of the configs that are listed under a name."""
+    return "" if section == SHARED else section
 
 
 class Step(Record):
@@ -50,6 +74,7 @@ class Finding(_Result):
     recorded: str | None
     actual: str | None
     inherited: bool
+    hashes: str  # the hashes file of its project
 
     if TYPE_CHECKING:
 
@@ -63,6 +88,7 @@ class Finding(_Result):
             recorded: str | None,
             actual: str | None,
             inherited: bool,
+            hashes: str,
         ) -> None: ...
 
 
@@ -79,6 +105,19 @@ class Notice(_Result):
         def __init__(self, *, kind: str, arch: str | None, path: str, message: str) -> None: ...
 
 
+class ProjectResult(_Result):
+    """One project's part in a result."""
+
+    name: str | None  # None for a project at the top level of its settings
+    hashes: str | None  # None if its broken settings do not say
+    ok: bool
+    files: int
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *, name: str | None, hashes: str | None, ok: bool, files: int) -> None: ...
+
+
 class CheckResult(_Result):
     """The outcome of a check. `ok` is true when every finding is inherited."""
 
@@ -90,6 +129,7 @@ class CheckResult(_Result):
     added_archs: list[str]
     removed_archs: list[str]
     root: str  # absolute: the folder that the paths start from
+    projects: list[ProjectResult]
 
     if TYPE_CHECKING:
 
@@ -103,7 +143,8 @@ class CheckResult(_Result):
             files: int,
             added_archs: list[str],
             removed_archs: list[str],
-            root: str = ...,
+            root: str,
+            projects: list[ProjectResult],
         ) -> None: ...
 
 
@@ -118,6 +159,7 @@ class UpdateResult(_Result):
     added_archs: list[str]
     removed_archs: list[str]
     root: str  # absolute: the folder that the paths start from
+    projects: list[ProjectResult]
 
     if TYPE_CHECKING:
 
@@ -131,5 +173,6 @@ class UpdateResult(_Result):
             files: int,
             added_archs: list[str],
             removed_archs: list[str],
-            root: str = ...,
+            root: str,
+            projects: list[ProjectResult],
         ) -> None: ...

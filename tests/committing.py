@@ -17,7 +17,7 @@ def commit(repo, *args, code=0, **options):
 
 def refused_then_mended(repo, *args, **options):
     text = commit(repo, *args, code=1, **options)
-    repo.paste(text, anywhere=True)
+    repo.paste(text, anywhere=True, cwd=options.get("cwd", ""))
     commit(repo, *args, **options)
     repo.hashman("check", "--rev", "HEAD")
     return text

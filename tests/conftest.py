@@ -27,16 +27,19 @@ def _isolated(tmp_path_factory):
     (home / "git" / "config").write_text(
         "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
         "[advice]\ndetachedHead = false\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
-        '[protocol "file"]\nallow = always\n[core]\neditor = true\n'
+        '[protocol "file"]\nallow = always\n[core]\neditor = true\nfsync = none\n'
     )
     if os.environ.get("HASHMAN_TEST_REFTABLE"):
         Repo(home).append("git/config", "[init]\ndefaultRefFormat = reftable\n")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "GITHEAD_", "GITHUB_", "PRE_COMMIT", "PREK_", "NO_COLOR")):
+            if name.startswith(
+                ("GIT_", "GITHEAD_", "GITHUB_", "PRE_COMMIT", "PREK_", "NO_COLOR", "FORCE_COLOR")
+            ):
                 patch.delenv(name)
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or every run compiles hashman anew
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("GIT_PAGER", "cat")
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "git" / "config"))
         patch.setenv("PRE_COMMIT_HOME", str(home / "pre-commit"))
         patch.setenv("PREK_HOME", str(home / "prek"))
@@ -48,14 +51,25 @@ def _isolated(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def _template(_isolated, tmp_path_factory):
+def _bare_template(_isolated, tmp_path_factory):
     return make_repo(tmp_path_factory.mktemp("template") / "repo")
 
 
+@pytest.fixture(scope="session")
+def _template(_isolated, tmp_path_factory):
+    made = make_repo(tmp_path_factory.mktemp("template") / "repo")
+    made.hashman("init")
+    made.git("add", "hashman.toml")
+    made.git("commit", "--amend", "--no-edit")
+    return made
+
+
 @pytest.fixture
-def repo(_template, tmp_path):
-    """The fixtures, committed on main."""
-    shutil.copytree(_template.path, tmp_path / "repo")
+def repo(request, tmp_path):
+    """The fixtures, committed on main with the hashman.toml that `init` writes."""
+    is_bare = request.node.get_closest_marker("no_settings")
+    template = request.getfixturevalue("_bare_template" if is_bare else "_template")
+    shutil.copytree(template.path, tmp_path / "repo")
     return Repo(tmp_path / "repo")
 
 

@@ -79,7 +79,7 @@ class Repo:
         """The message of a refusal, which must be a cause and a remedy, and change no file."""
         before = self.files()
         done = self.hashman(*args, code=2, **options)
-        assert len(done.err.splitlines()) == 2, done.err
+        assert len(re.findall(r"^\S", done.err, re.MULTILINE)) == 2, done.err  # choices are indented
         assert self.files() == before
         return done.err
 
@@ -161,12 +161,14 @@ class Repo:
         self.commit("Add hooks")
         self.run(manager, "install")
 
-    def paste(self, text, anywhere=False):
-        """Run the advice in a message. `anywhere`: in another folder, with hashman off the PATH."""
+    def paste(self, text, anywhere=False, cwd=""):
+        """Run the advice in a message. `anywhere`: if it has full paths, in / with hashman off the PATH."""
         command = re.search(r"^ *(?:Record them|Stage the hashes|Regenerate): +(.*)$", text, re.MULTILINE)
         assert command, text
         path = os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])
-        self.run("sh", "-c", command[1], **({"cwd": "/", "env": {"PATH": path}} if anywhere else {}))
+        anywhere = anywhere and re.search(r" -C ['\"]?/", command[1])
+        place = {"cwd": "/", "env": {"PATH": path}} if anywhere else {"cwd": cwd}
+        self.run("sh", "-c", command[1], **place)
         return command[1]
 
 

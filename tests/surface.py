@@ -1,6 +1,6 @@
 """Reads what this checkout offers to other programs, in the form that tests/releases/ stores.
 
-To pin a new release, run this file and add what it prints that no earlier release has.
+To pin a new release, run this file and add what it prints that the user docs show and no earlier release has.
 """
 
 import inspect

@@ -1,7 +1,6 @@
 import copy
 import pickle
 import pkgutil
-import re
 import sys
 from pathlib import Path
 
@@ -47,6 +46,7 @@ def test_everything_else_is_private():
     assert {name for name in vars(hashman) if not name.startswith("_")} == set(hashman.__all__)
 
 
+@pytest.mark.slow
 def test_the_type_checker_knows_the_fields_and_sees_no_dataclass(empty):
     pytest.importorskip("mypy")
     empty.write("right.py", "import hashman\npath: str = hashman.check().findings[0].path\n")
@@ -81,9 +81,7 @@ def test_outside_a_repository_root_is_the_directory(repo, monkeypatch):
     assert Path(result.root, result.hashes) == repo.path.resolve() / HASHES
 
 
-def test_the_example_opens_a_finding_from_a_subfolder(repo):
-    page = (ROOT / "docs/python-api.md").read_text(encoding="utf-8")
-    example = re.search(r"## Opening a path.*?```python\n(.*?)```", page, re.DOTALL).group(1)
+def test_a_finding_opens_from_a_subfolder(repo):
     repo.write(COMPUTE, "opened: true\n")
-    repo.remove(MEMORY)
-    assert repo.run(sys.executable, "-c", example, cwd="configs").out.strip() == "opened: true"
+    result = hashman.check(repo.path / "configs")
+    assert [Path(result.root, each.path).read_text() for each in result.findings] == ["opened: true\n"]

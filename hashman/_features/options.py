@@ -12,7 +12,8 @@ import click
 from hashman._errors import HashmanError
 from hashman._project.invocation import Flags, Invocation, open_invocation
 from hashman._project.open_source import DEFAULT_SOURCE, SOURCES, open_commit
-from hashman._project.snapshot import Snapshot, take_snapshot
+from hashman._project.projects import ProjectList, list_projects
+from hashman._project.snapshot import Snapshot
 from hashman._sources.base import Source
 from hashman._util.text import suggestion
 
@@ -45,6 +46,7 @@ class SharedOptions:
     configs: str | None = None
     hashes: str | None = None
     archs: tuple[str, ...] = ()
+    project: str | None = None
     sources: tuple[str, ...] = ()  # the names of those that were chosen
     rev: str | None = None
 
@@ -55,6 +57,7 @@ class SharedOptions:
             configs=self.configs,
             hashes=self.hashes,
             archs=self.archs,
+            project=self.project,
             no_git=any(not SOURCES[name].uses_git for name in self.sources),
         )
 
@@ -92,6 +95,7 @@ def project_options(command: Command) -> Command:
     return _apply(
         command,
         _shared_option("-C", "directory", type=FOLDER, metavar="DIR", help="Start in DIR."),
+        _shared_option("--project", metavar="NAME", help="Only the project of the table [project.NAME]."),
         _shared_option("--configs", type=FOLDER, metavar="DIR", help="The folder of the architectures."),
         _shared_option("--hashes", type=PATH, metavar="FILE", help="The hashes file."),
         _shared_option("--archs", multiple=True, metavar="GLOB", help="The names of the architectures."),
@@ -128,6 +132,15 @@ def open_source(shared: SharedOptions, invocation: Invocation) -> Source:
 
 
 @contextmanager
-def open_snapshot(shared: SharedOptions) -> Iterator[Snapshot]:
+def open_projects(shared: SharedOptions) -> Iterator[ProjectList]:
     with open_invocation(shared.flags) as invocation:
-        yield take_snapshot(invocation, open_source(shared, invocation))
+        listed = list_projects(invocation, open_source(shared, invocation))
+        listed.require_any()
+        yield listed
+
+
+@contextmanager
+def open_snapshot(shared: SharedOptions) -> Iterator[Snapshot]:
+    """For a command that takes one project."""
+    with open_projects(shared) as listed:
+        yield listed.only()

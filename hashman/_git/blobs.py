@@ -12,6 +12,8 @@ from hashman._util.files import CHUNK
 
 # Left to itself, git keeps 96 MiB of the versions that it has read.
 _CAT_FILE = ("-c", "core.deltaBaseCacheLimit=16m", "cat-file", "--batch")
+# A submodule has no blob. This and its commit id stand for one, whose content is that id.
+SUBMODULE_MARK = "submodule:"
 
 
 def _announced_size(header: bytes) -> int | None:
@@ -35,6 +37,9 @@ class Blobs:
         return self._idle
 
     def _chunks(self, blob_id: str) -> Generator[bytes]:
+        if blob_id.startswith(SUBMODULE_MARK):
+            yield blob_id.removeprefix(SUBMODULE_MARK).encode()
+            return
         # One request at a time: cat-file deadlocks on many unread replies.
         git = self.begin()
         process = git.process

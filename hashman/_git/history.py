@@ -75,6 +75,12 @@ def changed_paths(repo: Repo, old: str, new: str) -> list[str]:
     return fields(repo.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new))
 
 
+def uncommitted_paths(repo: Repo) -> list[str]:
+    """The files that differ from HEAD or the index, and the untracked ones that are not ignored."""
+    rows = fields(repo.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"))
+    return [row[len("XY ") :] for row in rows]
+
+
 def last_change(repo: Repo, tip: str, paths: Sequence[str]) -> str:
     """The commit that gave these paths the state that they have at the tip."""
     return repo.ask("rev-list", "-1", tip, "--", *(path or "." for path in paths)) or tip

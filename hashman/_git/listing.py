@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from hashman._git.process import Pending, fields, output_of
 from hashman._git.repo import Repo
-from hashman._util.paths import within
+from hashman._util.paths import as_prefix, within
 
 
 def pathspecs(paths: Sequence[str]) -> list[str]:
@@ -68,6 +69,11 @@ class Listing:
         for row in fields(self.raw_rows(paths)):
             details, _, path = row.partition("\t")
             yield path, details
+
+    def children(self, folder: str) -> list[str]:
+        """The paths directly in a folder. The rows of all others stay unparsed."""
+        row_end = rb"\t(" + re.escape(os.fsencode(as_prefix(folder))) + rb"[^/\0]*)\0"
+        return list(dict.fromkeys(map(os.fsdecode, re.findall(row_end, self.raw_rows([folder])))))
 
     def _rows_holding(self, fragment: str) -> list[str]:
         """Every row of the whole listing that holds this text."""

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from hashman._git.process import config_variables
 from hashman._git.repo import Repo
 
 # Without these, writing any index reaches into .git, or runs the user's hooks.
 _SELF_CONTAINED = (
-    "core.splitIndex=false",
-    "index.sparse=false",
-    "core.safecrlf=false",
-    f"core.hooksPath={os.devnull}",
+    ("core.splitIndex", "false"),
+    ("index.sparse", "false"),
+    ("core.safecrlf", "false"),
+    ("core.hooksPath", os.devnull),
 )
 
 
@@ -28,8 +31,16 @@ def open_scratch(repo: Repo) -> Repo:
 
 def write_index(scratch: Repo, *args: str, stdin: bytes = b"") -> bytes:
     """Run a command that writes a throwaway index."""
-    settings = [word for setting in _SELF_CONTAINED for word in ("-c", setting)]
+    settings = [word for key, value in _SELF_CONTAINED for word in ("-c", f"{key}={value}")]
     return scratch.run(*settings, *args, stdin=stdin)
+
+
+@contextmanager
+def own_index(repo: Repo) -> Iterator[Repo]:
+    """The same repository and objects, with a throwaway index that starts empty."""
+    with tempfile.TemporaryDirectory(prefix="hashman-") as folder:
+        variables = config_variables(repo.env, _SELF_CONTAINED)
+        yield repo.with_env(variables | {"GIT_INDEX_FILE": os.path.join(folder, "index")})
 
 
 def commit_tree(scratch: Repo, tree: str, *parents: str) -> str:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from hashman._git import history
 from hashman._git.repo import Repo
 
 _OF_A_FORK = ("upstream", "origin")
+_MOST_OTHERS = 3
 
 
 def _default_branch(repo: Repo, remote: str) -> str | None:
@@ -36,38 +35,37 @@ def default_target(repo: Repo, head: str) -> str | None:
     return _closest(repo, head, targets) if targets else None
 
 
-def _reflog(repo: Repo, ref: str) -> list[str]:
-    """The oldest entry comes first."""
-    return repo.ask("log", "-g", "--no-show-signature", "--format=%gs", ref, "--").splitlines()[::-1]
+def _branches(repo: Repo, *filters: str) -> set[str]:
+    """The remotes' branches that pass some filters of `for-each-ref`."""
+    return set(repo.ask("for-each-ref", "--format=%(refname)", *filters, "refs/remotes").splitlines())
 
 
-def _created_from(repo: Repo, branch: str) -> str | None:
-    """The name from which a branch was made, if a reflog still says so."""
-    first = next(iter(_reflog(repo, f"refs/heads/{branch}")), "")
-    created = re.match(r"branch: Created from (?P<name>[^~^]+)", first)
-    if created and created["name"] == "HEAD":
-        switch = re.compile(rf"checkout: moving from (?P<name>\S+) to {re.escape(branch)}")
-        created = next(filter(None, map(switch.fullmatch, _reflog(repo, "HEAD"))), None)
-    return created["name"] if created else None
+def _starting_points(repo: Repo, branch: str, target: str) -> list[str]:
+    """The remotes' branches that HEAD may have been started from, in place of the target.
+
+    They are the one that it tracks, any that shares commits with it which the target lacks, and any that
+    stands just where HEAD leaves the target.
+    """
+    refs = {repo.ask("for-each-ref", "--format=%(upstream)", f"refs/heads/{branch}")}
+    own = repo.ask("rev-list", "--first-parent", "HEAD", "--not", target, "--").split()
+    if own:
+        refs |= _branches(repo, "--contains", own[-1], "--no-contains", "HEAD")
+    for base in history.merge_bases(repo, "HEAD", target):
+        refs |= _branches(repo, "--points-at", base, "--no-contains", target)
+    return sorted(ref for ref in refs if ref.startswith("refs/remotes/") and history.find_commit(repo, ref))
 
 
-def _starting_points(repo: Repo, branch: str) -> list[str]:
-    """The refs that a branch tracks or was made from. A local branch stands for the one that it tracks."""
-    refs = [f"refs/heads/{branch}"]
-    if (name := _created_from(repo, branch)) and history.find_commit(repo, name):
-        refs.append(repo.ask("rev-parse", "--symbolic-full-name", name))
-    refs += [repo.ask("for-each-ref", "--format=%(upstream)", ref) for ref in refs if ref]
-    return [each for each in dict.fromkeys(refs) if history.find_commit(repo, each)]
-
-
-def other_targets(repo: Repo, branch: str) -> list[str]:
+def other_targets(repo: Repo, branch: str, target: str) -> list[str]:
     """The remotes' branches that this one may be meant for instead, as a backport is for its release."""
     found = []
-    for ref in _starting_points(repo, branch):
+    for ref in _starting_points(repo, branch, target):
         for remote in history.remotes(repo):
             name = ref.removeprefix(f"refs/remotes/{remote}/")
-            if name not in (ref, branch, _default_branch(repo, remote)):
+            if name not in (ref, branch, "HEAD", _default_branch(repo, remote)):
                 namesakes = [f"{each}/{name}" for each in (_OF_A_FORK if remote in _OF_A_FORK else [remote])]
                 existing = [each for each in namesakes if history.find_commit(repo, f"refs/remotes/{each}")]
                 found.append(_closest(repo, "HEAD", existing))
-    return list(dict.fromkeys(found))
+    by_closeness = sorted(
+        set(found), key=lambda each: (commits_ahead(repo, "HEAD", f"refs/remotes/{each}"), each)
+    )
+    return by_closeness[:_MOST_OTHERS]

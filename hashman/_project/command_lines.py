@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import shutil
 import sys
+from functools import cache
 
+from hashman._git.find_repo import nearest_dot_git
 from hashman._model import Step
 from hashman._project.invocation import Invocation
 from hashman._sources.base import Source
 from hashman._util import shell
+from hashman._util.files import find_program
 from hashman._util.paths import escapes, relative, with_slashes
 
 TYPE_CHECKING = False
@@ -31,6 +33,45 @@ def _is_on_path(script: str) -> bool:
     found = shutil.which("hashman")
     # On Windows `which` looks in the current folder too. PowerShell and Git Bash do not.
     return found is not None and os.path.isabs(found) and os.path.samefile(found, script)
+
+
+def _path_before_git() -> str:
+    """In a hook, the PATH of the shell that ran git. Empty if that is unknown.
+
+    git puts its own folder in front of the PATH, and a hook manager puts its private venv in front of that.
+    """
+    folders = [os.path.normpath(folder) for folder in os.get_exec_path()]
+    gits_own = os.path.normpath(os.environ.get("GIT_EXEC_PATH", ""))
+    # With two, one git has run another, as for an alias. Then GIT_PREFIX is not the user's folder.
+    if "GIT_EXEC_PATH" not in os.environ or folders.count(gits_own) != 1:
+        return ""
+    return os.pathsep.join(folders[folders.index(gits_own) + 1 :])
+
+
+@cache
+def _finds_this_version(path: str) -> bool:
+    """Whether `hashman` on this PATH is the version that is running. Another may lack a flag or a setting."""
+    from importlib.metadata import version  # these two are slow to import, and few runs get here
+    from pathlib import Path
+
+    try:
+        found, script = find_program("hashman", {"PATH": path}), _own_script()
+    except FileNotFoundError:
+        return False
+    if script and os.path.samefile(found, script):
+        return True
+    prefix = Path(found).resolve().parent.parent  # of another installation, such as pipx's venv
+    return any(prefix.glob(f"lib/python*/*-packages/hashman-{version('hashman')}.dist-info"))
+
+
+def _pasting_folder(invocation: Invocation) -> str | None:
+    """The folder in which the reader will paste a command. None if the command needs full paths."""
+    if invocation.audience != "hook":
+        return invocation.readers_folder()
+    top = nearest_dot_git(invocation.current_folder)
+    if top and "GIT_PREFIX" in os.environ and _finds_this_version(_path_before_git()):
+        return os.path.join(top, os.environ["GIT_PREFIX"])  # where the user ran git
+    return None
 
 
 def program(audience: Audience) -> list[str]:
@@ -78,8 +119,13 @@ def project_flags(invocation: Invocation, directory: str) -> list[str]:
     words = ["-C", directory] if directory else []
     if invocation.configs is not None:
         words += ["--configs", path_argument(invocation, invocation.configs)]
-    if invocation.hashes is not None:
-        words += ["--hashes", path_argument(invocation, invocation.hashes)]
+    name, hashes = invocation.project, invocation.hashes
+    if pick := invocation.pick:
+        name, hashes = (pick.name, None) if pick.name else (None, pick.hashes)
+    if name is not None:
+        words += ["--project", name]
+    if hashes is not None:
+        words += ["--hashes", path_argument(invocation, hashes)]
     for pattern in invocation.archs:
         words += ["--archs", pattern]
     return words
@@ -87,12 +133,10 @@ def project_flags(invocation: Invocation, directory: str) -> list[str]:
 
 def hashman_command(invocation: Invocation, name: str, *args: str) -> str:
     """A command that runs hashman on the same project."""
-    if invocation.audience == "hook":
-        directory = with_slashes(invocation.folder)
-    else:
-        directory = relative(invocation.folder, invocation.readers_folder())
-    words = [*program(invocation.audience), name, *project_flags(invocation, directory), *args]
-    return _spell(invocation, words)
+    folder = _pasting_folder(invocation)
+    directory = relative(invocation.folder, folder) if folder else with_slashes(invocation.folder)
+    start = ["hashman"] if folder and invocation.audience == "hook" else program(invocation.audience)
+    return _spell(invocation, [*start, name, *project_flags(invocation, directory), *args])
 
 
 def update_command(invocation: Invocation, source: Source, *args: str) -> str:
@@ -112,36 +156,19 @@ def _needed_add_options(invocation: Invocation, path: str) -> list[str]:
     return options
 
 
-def _git_add(invocation: Invocation, paths: list[str], options: list[str], are_patterns: bool = False) -> str:
-    if invocation.audience == "hook":
-        words, shown = ["git", "-C", with_slashes(invocation.root)], [path or "." for path in paths]
-    elif escapes(relative(invocation.readers_folder(), invocation.root)):
-        words, shown = ["git", "-C", invocation.show("")], [path or "." for path in paths]
+def git_add_command(invocation: Invocation, written: str, *others: str) -> str:
+    """A command that stages a file that hashman writes, and other paths with it."""
+    # Writing through a link changes its target, so that is the file to stage.
+    written = relative(os.path.realpath(invocation.absolute(written)), invocation.root)
+    paths = [written, *others]
+    folder = _pasting_folder(invocation)
+    if folder is None or escapes(relative(folder, invocation.root)):
+        root = relative(invocation.root, folder) if folder else with_slashes(invocation.root)
+        words, shown = ["git", "-C", root], [path or "." for path in paths]
     else:
-        words, shown = ["git"], [invocation.show(path) for path in paths]
-    if not are_patterns and any(not set(path).isdisjoint("*?[\\") for path in shown):
+        words, shown = ["git"], [relative(invocation.absolute(path), folder) or "." for path in paths]
+    if any(not set(path).isdisjoint("*?[\\") for path in shown):
         words.append("--literal-pathspecs")
     # git would take these for an option, or for a pathspec's magic.
     shown = [f"./{path}" if path.startswith(("-", ":")) else path for path in shown]
-    return _spell(invocation, [*words, "add", *options, *shown])
-
-
-def _behind_links(invocation: Invocation, written: str) -> str:
-    """Writing through a link changes its target, so that is the file to stage."""
-    return relative(os.path.realpath(invocation.absolute(written)), invocation.root)
-
-
-def git_add_command(invocation: Invocation, written: str, *others: str) -> str:
-    """A command that stages a file that hashman writes, and other paths with it."""
-    written = _behind_links(invocation, written)
-    return _git_add(invocation, [written, *others], _needed_add_options(invocation, written))
-
-
-def git_add_matching(invocation: Invocation, written: str, patterns: list[str]) -> list[str]:
-    """Commands that stage a file that hashman writes, and all that some of git's pathspecs match."""
-    written = _behind_links(invocation, written)
-    options = _needed_add_options(invocation, written)
-    if "-f" not in options:
-        return [_git_add(invocation, [*patterns, glob.escape(written)], options, are_patterns=True)]
-    options.remove("-f")  # it would stage every ignored file that matches
-    return [_git_add(invocation, patterns, options, are_patterns=True), git_add_command(invocation, written)]
+    return _spell(invocation, [*words, "add", *_needed_add_options(invocation, written), *shown])

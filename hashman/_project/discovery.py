@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
-from functools import partial
+from collections.abc import Collection
 
-from hashman._errors import NoProjectError, SeveralProjectsError, UnusableProjectError
+from hashman._errors import NoProjectError, UnusableProjectError
 from hashman._model import Key
 from hashman._project.hashes_copies import recorded_configs
 from hashman._project.invocation import Invocation
 from hashman._project.settings import HASHES_NAME
 from hashman._sources.base import Picker, Source
-from hashman._util.paths import basename, join, within
+from hashman._util.paths import basename, join, path_from, within
 from hashman._util.patterns import matcher
 from hashman._util.text import some
+
+
+def _common_start(names: set[str]) -> str:
+    start = min(names)
+    while not max(names).startswith(start):
+        start = start[:-1]
+    return start
 
 
 def _search_near(source: Source, start: str, fragment: str, pick: Picker) -> list[str]:
@@ -33,28 +39,26 @@ def _pick_hashes_files(paths: list[str]) -> list[str]:
     return [path for path in paths if basename(path) == HASHES_NAME]
 
 
-def find_hashes(invocation: Invocation, source: Source) -> str:
-    found = _search_near(source, invocation.start, HASHES_NAME, _pick_hashes_files)
-    if len(found) > 1:
-        raise SeveralProjectsError(
-            f"there are several projects here: {some([invocation.show(path) for path in found])}",
-            "Choose one with -C DIR, or with --configs DIR and --hashes FILE.",
-        )
-    if not found:
-        from hashman._project.command_lines import hashman_command
+def find_hashes_files(invocation: Invocation, source: Source) -> list[str]:
+    """Those near the starting folder, even if they are deleted, untracked or ignored."""
+    return _search_near(source, invocation.start, HASHES_NAME, _pick_hashes_files)
 
-        place = f"commit {source.commit_name}" if source.commit_name else invocation.root
-        init = hashman_command(invocation, "init")
-        raise NoProjectError(
-            f"found no hashman.toml, [tool.hashman] or {HASHES_NAME} in {place}",
-            f"Set a project up with `{init}`, or pass --configs DIR and --hashes FILE.",
-        )
-    return found[0]
+
+def no_project(invocation: Invocation, source: Source) -> NoProjectError:
+    from hashman._project.command_lines import hashman_command
+
+    place = f"commit {source.commit_name}" if source.commit_name else invocation.root
+    init = hashman_command(invocation.replace(project=None), "init")
+    return NoProjectError(
+        f"found no project in hashman.toml or [tool.hashman], and no {HASHES_NAME}, in {place}",
+        f"Set a project up with `{init}`, or pass --configs DIR and --hashes FILE.",
+    )
 
 
 def _folders_that_hold(recorded: set[Key], paths: list[str]) -> list[str]:
     """The folders in which these paths account for over half of the recorded configs."""
-    arch_sizes = Counter(key.arch for key in recorded)
+    arch_sizes = Counter(key.section for key in recorded)
+    places = {(key.section, key.name) for key in recorded}
     held: Counter[str] = Counter()
     names_by_folder: dict[str, list[str]] = {}
     for path in paths:
@@ -67,7 +71,7 @@ def _folders_that_hold(recorded: set[Key], paths: list[str]) -> list[str]:
         for depth, arch in enumerate(parts):
             if arch in arch_sizes:
                 inside = "".join(part + "/" for part in parts[depth + 1 :])
-                held["/".join(parts[:depth])] += len(recorded & {(arch, inside + name) for name in names})
+                held["/".join(parts[:depth])] += len(places & {(arch, inside + name) for name in names})
     return [folder for folder, number in held.items() if number * 2 > len(recorded)]
 
 
@@ -77,7 +81,7 @@ def _folders_with_archs(archs: tuple[str, ...], paths: list[str]) -> list[str]:
 
 
 def _not_found(
-    invocation: Invocation, hashes: str, found: list[str], trouble: str | None
+    invocation: Invocation, source: Source, hashes: str, found: list[str], trouble: str | None
 ) -> UnusableProjectError:
     from hashman._project.command_lines import hashman_command
 
@@ -89,23 +93,58 @@ def _not_found(
             f"Restore it from git, or write it anew: {rebuild}",
         )
     remedy = "Name the architectures' folder with --configs DIR, or set `configs` or `paths` in hashman.toml."
+    if source.awaits_staging:
+        remedy = f"If the project's settings are new, stage them too. Otherwise: {remedy}"
     if found:
         folders = some([invocation.show(folder) for folder in found])
         return UnusableProjectError(f"several folders hold the files recorded in {shown}: {folders}", remedy)
     return UnusableProjectError(f"no folder holds over half of the files recorded in {shown}", remedy)
 
 
-def find_configs(invocation: Invocation, source: Source, hashes: str, archs: tuple[str, ...]) -> str:
+def _distance(folder: str, hashes: str) -> tuple[int, int]:
+    """The steps up from a folder to one that holds a hashes file, and then the steps down to that."""
+    steps = path_from(folder, hashes).split("/")
+    return steps.count(".."), len(steps)
+
+
+def _serves_a_nearer_file(
+    invocation: Invocation, source: Source, folder: str, hashes: str, rivals: Collection[str]
+) -> bool:
+    """A folder of configs serves only the nearest of the hashes files that record it."""
+    for rival in rivals:
+        if _distance(folder, rival) < _distance(folder, hashes):
+            recorded = recorded_configs(invocation, source, rival).keys
+            if recorded and folder in _folders_that_hold(recorded, list(source.below(folder))):
+                return True
+    return False
+
+
+def find_configs(
+    invocation: Invocation,
+    source: Source,
+    hashes: str,
+    archs: tuple[str, ...],
+    taken: Collection[str | None] = (),
+    rivals: Collection[str] = (),
+) -> str:
+    """`taken` are the folders that settings name, and `rivals` the source's bare hashes files."""
     start = invocation.start if within(hashes, invocation.start) else ""
     recorded = recorded_configs(invocation, source, hashes)
-    if recorded.keys:
-        fragment = os.path.commonprefix(list({key.arch for key in recorded.keys}))  # noqa: RUF071
-        found = _search_near(source, start, fragment, partial(_folders_that_hold, recorded.keys))
-    else:
-        # With nothing recorded to go by, only a folder without a rival will do.
-        found = _search_near(source, start, ".yaml", partial(_folders_with_archs, archs))
+
+    def pick(paths: list[str]) -> list[str]:
+        # With nothing recorded to go by, any folder of architectures may be the one.
+        folders = (
+            _folders_that_hold(recorded.keys, paths) if recorded.keys else _folders_with_archs(archs, paths)
+        )
+        free = [folder for folder in folders if folder not in taken]
+        return [
+            folder for folder in free if not _serves_a_nearer_file(invocation, source, folder, hashes, rivals)
+        ]
+
+    fragment = _common_start({key.section for key in recorded.keys}) if recorded.keys else ".yaml"
+    found = _search_near(source, start, fragment, pick)
     if len(found) == 1:
         return found[0]
     if not found and source.search_errors:
         raise source.search_errors[0]
-    raise _not_found(invocation, hashes, found, recorded.trouble)
+    raise _not_found(invocation, source, hashes, found, recorded.trouble)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from hashman._errors import ContentError
-from hashman._model import DELTA, Key
+from hashman._model import CONFIG, Key
 from hashman._project import hashes_file
 from hashman._project.hashes_file import HashesFile
 from hashman._project.invocation import Invocation
@@ -62,7 +62,7 @@ def recorded_configs(invocation: Invocation, source: Source, path: str) -> Recor
             troubles.append(str(error))
             continue
         keys = {*sides.ours.entries, *(sides.theirs.entries if sides.theirs else ())}
-        if configs := {key for key in keys if key.name != DELTA}:
+        if configs := {key for key in keys if key.role == CONFIG}:
             return RecordedConfigs(keys=configs, trouble=None)
         troubles.append("records no config")
     return RecordedConfigs(keys=set(), trouble=troubles[0] if troubles else "is missing")

@@ -20,13 +20,10 @@ from hashman._util.paths import escapes, relative
 
 def _rebuild_command(invocation: Invocation, source: Source, project: Project, *flags: str) -> str:
     if project.is_generated:
-        command = hashman_command(invocation, "generate")
-    else:
-        command = update_command(invocation, source, *flags)
+        return hashman_command(invocation, "generate", *([] if source.sees_untracked else ["--stage"]))
+    command = update_command(invocation, source, *flags)
     if source.sees_untracked:
         return command
-    if project.is_generated:
-        return f"run {command}, then stage the configs and the hashes."
     return as_phrase(invocation, [command, git_add_command(invocation, project.hashes)])
 
 

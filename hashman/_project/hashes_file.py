@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from hashman._errors import ContentError
-from hashman._model import DELTA, INPUTS, INPUTS_HASH, Key
+from hashman._model import CONFIG, DELTA, INPUT, INPUTS, INPUTS_HASH, Key, arch_of_section
 from hashman._util.digests import LENGTHS, hasher
 from hashman._util.paths import escapes, native, portable
 from hashman._util.records import Record
@@ -43,18 +43,14 @@ class HashesFile(Record):
 
     def inputs_digest(self, command: str) -> str:
         """What `inputs_hash` should be: one digest over a generator's command and the recorded inputs."""
-        inputs = {
-            portable(key.name): digest
-            for key, digest in self.entries.items()
-            if key.arch == INPUTS and key != INPUTS_HASH
-        }
+        inputs = {portable(key.name): digest for key, digest in self.entries.items() if key.role == INPUT}
         return hasher(self.algorithm, json.dumps([command, inputs], sort_keys=True).encode()).hexdigest()
 
     def require_names_inside(self) -> None:
         """Raise ContentError if a name leads out of its architecture's folder."""
         if key := self.climbing_key:
             raise ContentError(
-                f'has the name "{key.name}" in "{key.arch}", which is not a path inside that folder'
+                f'has the name "{key.name}" in "{key.section}", which is not a path inside that folder'
             )
 
 
@@ -173,7 +169,7 @@ def _check_depth(level: list[Any]) -> None:
 def _climbing_key(text: str, keys: Collection[Key]) -> Key | None:
     if ".." not in text and "\\" not in text:  # then no name has it, even as an escape
         return None
-    return next((key for key in keys if escapes(key.name) and key.arch != INPUTS), None)
+    return next((key for key in keys if escapes(key.name) and key.is_config), None)
 
 
 def _interpret(text: str, top: Any) -> HashesFile:
@@ -184,13 +180,16 @@ def _interpret(text: str, top: Any) -> HashesFile:
         raise ContentError('has an "algorithm" other than "md5" or "sha256"')
     entries = {}
     unknown: dict[tuple[str, ...], Any] = {(key,): top[key] for key in top.keys() - {"archs", "algorithm"}}
-    for arch, record in zip(_arch_names(archs), archs.values(), strict=True):
-        files = _object_in(record, "files", f'"{arch}"')
-        for name, digest in zip(_file_names(files, f'"{arch}"'), files.values(), strict=True):
-            entries[Key(arch, name)] = digest
+    for section, record in zip(_arch_names(archs), archs.values(), strict=True):
+        files = _object_in(record, "files", f'"{section}"')
+        # In a project without a generator, an architecture may have that name.
+        holds_inputs = section == INPUTS and "inputs_hash" in record
+        role, arch = (INPUT, "") if holds_inputs else (CONFIG, arch_of_section(section))
+        for name, digest in zip(_file_names(files, f'"{section}"'), files.values(), strict=True):
+            entries[Key(role, arch, name)] = digest
         if record.get("delta_hash") is not None:
-            entries[Key(arch, DELTA)] = record["delta_hash"]
-        unknown |= {(arch, key): record[key] for key in record.keys() - {"files", "delta_hash"}}
+            entries[Key(DELTA, arch, "")] = record["delta_hash"]
+        unknown |= {(section, key): record[key] for key in record.keys() - {"files", "delta_hash"}}
     if (INPUTS, "inputs_hash") in unknown:
         entries[INPUTS_HASH] = unknown.pop((INPUTS, "inputs_hash"))
     _check_depth([unknown])
@@ -221,9 +220,9 @@ def parse(data: bytes) -> HashesFile:
     hashes = _in_lower_case(hashes)
     for key, digest in hashes.entries.items():
         if not _are_digests([digest], algorithm):
-            name = "delta_hash" if key.name == DELTA else key.name.removeprefix("/")
+            name = key.name or ("delta_hash" if key.role == DELTA else "inputs_hash")
             raise ContentError(
-                f'has a malformed digest for "{name}" in "{key.arch}": '
+                f'has a malformed digest for "{name}" in "{key.section}": '
                 f"{algorithm} takes {LENGTHS[algorithm]} hex digits"
             )
     return hashes
@@ -281,19 +280,19 @@ def render(hashes: HashesFile) -> bytes:
     top: _JsonObject = {"archs": archs}
     if hashes.algorithm != "md5" or hashes.names_algorithm:
         top["algorithm"] = hashes.algorithm
-    with_delta = hashes.has_delta_key or any(key.name == DELTA for key in hashes.entries)
+    with_delta = hashes.has_delta_key or any(key.role == DELTA for key in hashes.entries)
 
     def record_of(arch: str) -> Any:
         empty: _JsonObject = {"delta_hash": None, "files": {}} if with_delta else {"files": {}}
         return archs.setdefault(portable(arch), empty)
 
     for key, digest in hashes.entries.items():
-        if key.name == DELTA:
-            record_of(key.arch)["delta_hash"] = digest
+        if key.role == DELTA:
+            record_of(key.section)["delta_hash"] = digest
         elif key == INPUTS_HASH:
-            record_of(key.arch)["inputs_hash"] = digest
+            record_of(key.section)["inputs_hash"] = digest
         else:
-            record_of(key.arch)["files"][portable(key.name)] = digest
+            record_of(key.section)["files"][portable(key.name)] = digest
     for place, value in hashes.unknown.items():
         match place:
             case (name,):

@@ -17,6 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
+    from hashman._git.in_progress import StagedChanges
+
     # Who will paste our advice. The user of a hook may be in any folder, without hashman on the PATH.
     # The reader of a CI log is on another machine.
     Audience = Literal["user", "hook", "ci"]
@@ -29,7 +31,15 @@ class Flags(Record):
     configs: str | None = None
     hashes: str | None = None
     archs: tuple[str, ...] = ()
+    project: str | None = None
     no_git: bool = False
+
+
+class Pick(Record):
+    """What singles one project out among those that a run means."""
+
+    name: str | None
+    hashes: str
 
 
 class Invocation(Record):
@@ -37,18 +47,29 @@ class Invocation(Record):
     root: str  # absolute: the repository's top or, outside any, the starting folder
     bounded: bool  # whether the root is a repository's top, which nothing may leave
     folder: str  # absolute: the starting folder
+    current_folder: str  # absolute. It is noted at the start, because a generator or a merge may remove it.
     start: str  # from the root: where the search for the project starts
     configs: str | None  # from the root: what --configs names
     hashes: str | None  # from the root: what --hashes names
     archs: tuple[str, ...]
+    project: str | None  # what --project names
     audience: Audience
+    pick: Pick | None = None  # for advice about one of several projects
+    staged_changes: StagedChanges | None = None  # in a commit hook
+
+    @property
+    def has_overrides(self) -> bool:
+        return self.configs is not None or self.hashes is not None or bool(self.archs)
+
+    def without_flags(self) -> Invocation:
+        return self.replace(configs=None, hashes=None, archs=(), project=None, pick=None)
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.root, path))
 
     def readers_folder(self) -> str:
         """What paths in messages start from. The reader of a CI log has a clone too, but somewhere else."""
-        return self.root if self.audience == "ci" and self.repo else os.getcwd()
+        return self.root if self.audience == "ci" and self.repo else self.current_folder
 
     def show(self, path: str) -> str:
         """A path as it opens from the reader's folder."""
@@ -105,11 +126,20 @@ def _resolve_flags(flags: Flags, audience: Audience, workspace: str | None) -> I
         root=root,
         bounded=top is not None,
         folder=folder,
+        current_folder=os.getcwd(),
         start=start,
         configs=_from_root(configs, root),
         hashes=_from_root(hashes, root),
         archs=flags.archs,
+        project=flags.project,
         audience=audience,
+    )
+
+
+def system_error(error: OSError) -> HashmanError:
+    return HashmanError(
+        f"cannot use {error.filename or 'a file'}: {error.strerror or error}",
+        "Check that it exists, its permissions and the free disk space, then run this again.",
     )
 
 
@@ -129,7 +159,4 @@ def open_invocation(
             if invocation.repo:
                 invocation.repo.close()
     except OSError as error:
-        raise HashmanError(
-            f"cannot use {error.filename or 'a file'}: {error.strerror or error}",
-            "Check that it exists, its permissions and the free disk space, then run this again.",
-        ) from error
+        raise system_error(error) from error

@@ -10,12 +10,12 @@ from abc import ABC, abstractmethod
 from functools import cache
 
 from hashman._git.history import MOST_PATHS
-from hashman._model import DELTA, INPUTS, INPUTS_HASH, SHARED, Key
-from hashman._project.hashes_file import HashesFile
-from hashman._project.rules import ArchFolderRule, Exclusion, Rule, RuleSet, rules_for
+from hashman._model import CONFIG, DELTA, INPUT, INPUTS_HASH, Key, arch_of_section
+from hashman._project.rules import ArchFolderRule, Exclusion, Rule, RuleSet, dot_matching_rules, rules_for
 from hashman._project.settings import Project
 from hashman._sources.base import Source
 from hashman._util.paths import (
+    YAML_ENDINGS,
     as_prefix,
     basename,
     common_folder,
@@ -28,14 +28,21 @@ from hashman._util.paths import (
 )
 from hashman._util.patterns import ARCH, exclusions, inclusions, matcher
 
-_YAML_ENDINGS = (".yaml", ".yml")
+TYPE_CHECKING = False
+if TYPE_CHECKING:  # it loads json, which the commit hook imports late or never
+    from hashman._project.hashes_file import HashesFile
+
+_GITS_OWN_FILES = (".git", ".gitattributes", ".gitignore", ".gitkeep", ".gitmodules")
 
 
 class Layout(ABC):
     def __init__(self, project: Project, configs: RuleSet) -> None:
         self._project = project
         self.configs = configs
-        self.inputs = rules_for(project.settings_folder, project.inputs)
+        self._hashes_files = {project.hashes, *project.other_hashes}  # no pattern covers these
+        self.inputs = dot_matching_rules(project.settings_folder, project.inputs)
+        self._plain_inputs = rules_for(project.settings_folder, project.inputs)  # no wildcard matches a dot
+        self.keep = dot_matching_rules(project.settings_folder, project.keep)
         self._rules = configs.rules + self.inputs.rules
         is_included, is_excluded = matcher(inclusions(project.archs)), matcher(exclusions(project.archs))
         self.is_arch = cache(lambda arch: is_included(arch) and not is_excluded(arch))
@@ -50,26 +57,15 @@ class Layout(ABC):
     def _config_path(self, key: Key) -> str: ...
 
     @abstractmethod
-    def _config_sibling_name(self, arch: str, path: str) -> str: ...
+    def config_sibling_name(self, arch: str, path: str) -> str: ...
 
     @abstractmethod
     def check_names(self, hashes: HashesFile) -> None:
         """Raise ContentError if a hashes file has a name that no entry of this form can have."""
 
-    # Architectures
-
-    def holds_inputs(self, arch: str) -> bool:
-        return arch == INPUTS and self._project.is_generated
-
-    def is_shared(self, arch: str) -> bool:
-        """Whether this is no architecture, but the name under which shared files or inputs are recorded."""
-        return self.holds_inputs(arch) or (arch == SHARED and bool(self._project.paths))
-
     def arch_folder(self, arch: str) -> str | None:
         """The folder that is this architecture, if it is one."""
-        if self._project.paths or self.holds_inputs(arch):
-            return None
-        return as_prefix(self._project.base) + arch
+        return None if self._project.paths else as_prefix(self._project.base) + arch
 
     # Files
 
@@ -77,27 +73,48 @@ class Layout(ABC):
         """Where an entry's file belongs."""
         if key == INPUTS_HASH:
             return self._project.hashes
-        if self.holds_inputs(key.arch):
+        if key.role == INPUT:
             return join(self._project.settings_folder, key.name)
         return self._config_path(key)
 
-    def sibling_name(self, arch: str, path: str) -> str:
+    def sibling_name(self, key: Key, path: str) -> str:
         """What a file has in common with its counterparts in other architectures."""
-        if self.holds_inputs(arch):
-            return path_from(self._project.settings_folder, path)
-        return self._config_sibling_name(arch, path)
+        return key.name if key.role == INPUT else self.config_sibling_name(key.section, path)
 
     def config_key(self, path: str) -> Key | None:
         for rule in self.configs.near(path):
-            if arch := rule.arch_of(path):
-                if (rule.has_arch and not self.is_arch(arch)) or self.configs.excludes(path):
+            if section := rule.arch_of(path):
+                is_left_out = self.configs.excludes(path) or path in self._hashes_files
+                if is_left_out or (rule.has_arch and not self.is_arch(section)):
                     return None
-                return Key(arch, DELTA if rule.is_delta else self._entry_name(arch, path))
+                if rule.is_delta:
+                    return Key(DELTA, arch_of_section(section), "")
+                return Key(CONFIG, arch_of_section(section), self._entry_name(section, path))
         return None
 
+    def is_dot_input(self, path: str) -> bool:
+        """Whether `inputs` leads to a file or folder only by a wildcard that matches a leading dot.
+
+        Such a path counts only if git tracks it.
+        """
+        if "/." not in f"/{path}" or not (self.inputs.covers(path) or self.inputs.reaches(path)):
+            return False
+        is_named = self._plain_inputs.covers(path) or self._plain_inputs.reaches(path)
+        return not (is_named or self.config_key(path) or self.reaches_configs(path))
+
     def input_key(self, path: str) -> Key | None:
-        if self.inputs.rules and self.inputs.first_match(path) and not self.inputs.excludes(path):
-            return Key(INPUTS, path_from(self._project.settings_folder, path))
+        if not self.inputs.covers(path) or path in self._hashes_files:
+            return None
+        if not self._plain_inputs.covers(path) and (
+            basename(path) in _GITS_OWN_FILES or self.config_key(path)
+        ):
+            return None
+        return Key(INPUT, "", path_from(self._project.settings_folder, path))
+
+    def submodule_key(self, path: str) -> Key | None:
+        """The entry of a submodule, if `inputs` names it or reaches into it."""
+        if self.inputs.covers(path) or self.inputs.reaches(path):
+            return Key(INPUT, "", path_from(self._project.settings_folder, path))
         return None
 
     def key(self, path: str) -> Key | None:
@@ -107,11 +124,11 @@ class Layout(ABC):
     def overlooking_arch(self, path: str) -> str | None:
         """The architecture in which an uncovered YAML file looks like a config, if there is one."""
         stem, dot, ending = path.rpartition(".")
-        if f"{dot}{ending}".lower() not in _YAML_ENDINGS or self.configs.excludes(path):
+        if f"{dot}{ending}".lower() not in YAML_ENDINGS or self.configs.excludes(path):
             return None
-        for other_ending in _YAML_ENDINGS:
+        for other_ending in YAML_ENDINGS:
             if key := self.config_key(stem + other_ending):
-                return None if key.name == DELTA else key.arch
+                return None if key.role == DELTA else key.section
         if basename(path).startswith(".") or self.configs.first_match(path):
             return None
         archs = (rule.arch_of_folder(parent(path)) for rule in self.configs.near(path) if not rule.is_delta)
@@ -146,8 +163,9 @@ class Layout(ABC):
 
     def reaches(self, folder: str) -> bool:
         """Whether there could be covered files below a folder."""
-        if any(rule.reaches(folder) for rule in self.inputs.rules) and not self.inputs.excludes(folder):
-            return True
+        return self.inputs.reaches(folder) or self.reaches_configs(folder)
+
+    def reaches_configs(self, folder: str) -> bool:
         for rule in self.configs.rules:
             if rule.reaches(folder):
                 arch = rule.arch_of_folder(folder)
@@ -185,10 +203,10 @@ class _ConfigsLayout(Layout):
 
     def _config_path(self, key: Key) -> str:
         # A delta's name is not recorded, so it goes by its pattern.
-        name = (self._project.delta or Project.delta) if key.name == DELTA else key.name
-        return f"{self._prefix}{key.arch}/{name}"
+        name = (self._project.delta or Project.delta) if key.role == DELTA else key.name
+        return f"{self._prefix}{key.section}/{name}"
 
-    def _config_sibling_name(self, arch: str, path: str) -> str:
+    def config_sibling_name(self, arch: str, path: str) -> str:
         return self._entry_name(arch, path)
 
     def check_names(self, hashes: HashesFile) -> None:
@@ -207,9 +225,9 @@ class _PathsLayout(Layout):
 
     def _config_path(self, key: Key) -> str:
         # A delta's entry can be left from the other form.
-        return join(self._base, f"{key.arch}/{Project.delta}" if key.name == DELTA else key.name)
+        return join(self._base, f"{key.section}/{Project.delta}" if key.role == DELTA else key.name)
 
-    def _config_sibling_name(self, arch: str, path: str) -> str:
+    def config_sibling_name(self, arch: str, path: str) -> str:
         rule = self.configs.first_match(path)
         return path_from(self._base, rule.without_arch(path) if rule else path)
 

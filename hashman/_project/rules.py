@@ -30,14 +30,14 @@ class Rule:
     has_arch = False
     is_delta = False
 
-    def __init__(self, folder: str, pattern: str) -> None:
+    def __init__(self, folder: str, pattern: str, wildcards_match_dots: bool = False) -> None:
         self.folder = folder
         # A flat rule only reaches files directly in the folder.
         self.is_flat = "/" not in pattern and "**" not in pattern
         self._prefix = as_prefix(folder)
         self.start = self._prefix + plain_start(pattern)  # of every path that it matches
         self.only_path = None if has_wildcards(pattern) else self.start
-        self._glob = Glob(pattern)
+        self._glob = Glob(pattern, wildcards_match_dots)
 
     def arch_of(self, path: str) -> str | None:
         """The architecture of a file, if this rule matches it."""
@@ -194,8 +194,22 @@ class RuleSet:
     def excludes(self, path: str) -> bool:
         return bool(self._excluded) and any(exclusion.matches(path) for exclusion in self._excluded)
 
+    def covers(self, path: str) -> bool:
+        return bool(self.rules) and self.first_match(path) is not None and not self.excludes(path)
+
+    def reaches(self, folder: str) -> bool:
+        """Whether there could be covered files below a folder."""
+        return any(rule.reaches(folder) for rule in self.rules) and not self.excludes(folder)
+
 
 def rules_for(base: str, patterns: Sequence[str]) -> RuleSet:
     """For the patterns of `paths` or `inputs`, which start in the folder `base`."""
     rules = [rule_for(base, pattern) for pattern in inclusions(patterns)]
+    return RuleSet(rules, [Exclusion(base, pattern) for pattern in exclusions(patterns)])
+
+
+def dot_matching_rules(base: str, patterns: Sequence[str]) -> RuleSet:
+    """For the patterns of `inputs` or `keep`. They have no placeholder, and their wildcards match dots."""
+    splits = [split_pattern(base, pattern) for pattern in inclusions(patterns)]
+    rules = [Rule(split.folder, split.rest, wildcards_match_dots=True) for split in splits]
     return RuleSet(rules, [Exclusion(base, pattern) for pattern in exclusions(patterns)])

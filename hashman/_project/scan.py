@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 
 from hashman._errors import ContentError
 from hashman._model import INPUTS, SHARED, Key, Notice
 from hashman._project.invocation import Invocation
-from hashman._project.layout import Layout
+from hashman._project.layout import Layout, layout_of
 from hashman._project.settings import Project
 from hashman._project.unmatched import idle_patterns, unmatched_settings
 from hashman._sources.base import LINK, SUBMODULE, UNMERGED, Source
-from hashman._sources.links import resolve
+from hashman._sources.links import resolve, submodule_around
 from hashman._util.paths import as_prefix, within
 from hashman._util.records import Record
 from hashman._util.text import some
@@ -19,11 +20,15 @@ from hashman._util.text import some
 _MAX_FOLDER_LINKS = 10_000  # links to folders of links multiply
 _MEND_LINK = "Point it, by a relative path, at something that the repository stores, or remove it."
 
+# Whether a dot file counts as an input, by the path that the user knows and the one at which it is stored.
+IsTracked = Callable[[str, str], bool]
+
 
 class CoveredFile(Record):
     path: str  # as the user knows it
     real_path: str  # behind any links
     blob_id: str | None
+    is_submodule: bool = False
 
 
 class Problem(Record):
@@ -38,6 +43,14 @@ class Scan(Record):
     problems: list[Problem]
     warnings: list[Notice]
 
+    @property
+    def paths(self) -> list[str]:
+        return [file.path for file in self.files.values()]
+
+    @property
+    def submodules(self) -> list[str]:
+        return [file.path for file in self.files.values() if file.is_submodule]
+
 
 class _Folder(Record):
     """A folder that is yet to be walked."""
@@ -48,7 +61,14 @@ class _Folder(Record):
 
 
 class _Scanner:
-    def __init__(self, invocation: Invocation, source: Source, project: Project, layout: Layout) -> None:
+    def __init__(
+        self, invocation: Invocation, source: Source, project: Project, layout: Layout, is_tracked: IsTracked
+    ) -> None:
+        self._is_tracked = is_tracked
+        # The other projects that may cover its configs, each under the name of its hashes file
+        self._neighbours = [
+            (each.hashes, layout_of(each)) for each in project.neighbours if project.is_generated
+        ]
         self._show = invocation.show
         self._source = source
         self._project = project
@@ -62,10 +82,15 @@ class _Scanner:
     def _warn_uncovered(self, arch: str | None, path: str, message: str) -> None:
         self._scan.warnings.append(Notice(kind="uncovered", arch=arch, path=path, message=message))
 
+    def _is_stray_dot_file(self, path: str, stored_at: str) -> bool:
+        return self._layout.is_dot_input(path) and not self._is_tracked(path, stored_at)
+
     def _walk(self, folder: _Folder) -> None:
         prefix, skipped = as_prefix(folder.path), len(as_prefix(folder.real_path))
         for real_path, entry in self._source.below(folder.real_path).items():
             path = prefix + real_path[skipped:]
+            if self._is_stray_dot_file(path, real_path):
+                continue
             if entry.kind != LINK:
                 self._note(path, real_path, entry.kind, entry.blob_id)
             elif self._layout.reaches(path) or self._layout.key(path):
@@ -80,7 +105,11 @@ class _Scanner:
                 self._problem(f"{self._show(path)} {error}", _MEND_LINK)
             return
         if not self._source.is_folder(target):
-            self._note(path, target, self._source.kind(target))
+            submodule = submodule_around(self._source, target)
+            if submodule and submodule != target:  # a pattern starts inside it
+                self._note(submodule, submodule, SUBMODULE)
+            else:
+                self._note(path, target, self._source.kind(target))
         elif not self._layout.reaches(path):
             return
         elif any(within(link, target) for link in links):
@@ -91,17 +120,21 @@ class _Scanner:
     def _note(self, path: str, real_path: str, kind: str | None, blob_id: str | None = None) -> None:
         """Take note of one thing that is not a folder."""
         if kind == SUBMODULE:
-            if self._layout.reaches(path):
+            if key := self._layout.submodule_key(path):
+                file = CoveredFile(path=path, real_path=real_path, blob_id=blob_id, is_submodule=True)
+                self._scan.files[key] = file
+            elif self._layout.reaches(path):
                 message = "is a submodule, whose files are not covered"
                 self._warn_uncovered(self._layout.arch_of_folder(path), path, message)
-        elif kind is None or path == self._project.hashes:
+        elif kind is None:
             return
         elif key := self._layout.key(path):
             self._note_covered(key, CoveredFile(path=path, real_path=real_path, blob_id=blob_id), kind)
         elif arch := self._layout.overlooking_arch(path):
             project = self._project
             setting, patterns = ("paths", project.paths) if project.paths else ("files", project.files)
-            self._warn_uncovered(arch, path, f'is not covered: `{setting}` is "{some(patterns)}"')
+            message = f'is not covered: `{setting}` is "{some(patterns)}". If that is meant, exclude it.'
+            self._warn_uncovered(arch, path, message)
 
     def _note_covered(self, key: Key, file: CoveredFile, kind: str) -> None:
         files = self._scan.files
@@ -110,32 +143,36 @@ class _Scanner:
             return
         if key in files:
             self._problem(
-                f"{key.arch} has two deltas: {self._show(files[key].path)} and {self._show(file.path)}",
+                f"{key.section} has two deltas: {self._show(files[key].path)} and {self._show(file.path)}",
                 "Keep one: the hashes file has room for one per architecture.",
             )
-            key = Key(key.arch, file.path)  # so that a change to this one shows too
-        if key.arch == SHARED:
+            key = key._replace(name=file.path)  # so that a change to this one shows too
+        if not key.arch and key.is_config:
             self._check_is_shared(file.path)
-        if self._project.is_generated:
-            self._check_is_no_input(file.path)
+        if self._project.is_generated and key.is_config:
+            self._check_generated_config(key, file.path)
         files[key] = file
 
     def _check_is_shared(self, path: str) -> None:
         rule = self._layout.configs.first_match(path)
-        if self._layout.is_shared(SHARED) and rule and rule.has_arch:
+        if self._project.paths and rule and rule.has_arch:
             self._problem(
                 f"{self._origin('paths')}: {self._show(path)} would be in an architecture called {SHARED}",
                 "That name is for shared files. Rename it, or list it first in a pattern without {arch}.",
             )
 
-    def _check_is_no_input(self, path: str) -> None:
-        key = self._layout.config_key(path)
-        if key and key.arch == INPUTS:
+    def _check_generated_config(self, key: Key, path: str) -> None:
+        if neighbour := next((name for name, layout in self._neighbours if layout.config_key(path)), None):
+            self._problem(
+                f"{self._show(path)} is generated, and the project of {self._show(neighbour)} covers it too",
+                "Keep it in one project: exclude it from the other with a pattern that starts with !.",
+            )
+        elif key.arch == INPUTS:
             self._problem(
                 f"{self._show(path)} would be in an architecture called {INPUTS}",
                 f'That name is for the inputs. Rename it, or add "!{INPUTS}" to `archs`.',
             )
-        elif key and self._layout.input_key(path):
+        elif self._layout.input_key(path):
             self._problem(
                 f"{self._origin('inputs')}: {self._show(path)} is both an input and a config",
                 "Narrow the patterns, or exclude it from one of them with a pattern that starts with !.",
@@ -150,7 +187,8 @@ class _Scanner:
 
     def _walk_all(self, roots: list[str]) -> None:
         for root in roots:
-            self._follow(root, root, links=())
+            if not self._is_stray_dot_file(root, root):
+                self._follow(root, root, links=())
         for _ in range(_MAX_FOLDER_LINKS + len(roots)):
             if not self._folders:
                 return
@@ -174,7 +212,7 @@ class _Scanner:
             ("paths", project.paths, layout.configs),
             ("inputs", project.inputs, layout.inputs),
         ):
-            for pattern in idle_patterns(patterns, rules, (file.path for file in files.values())):
+            for pattern in idle_patterns(patterns, rules, self._scan.paths, self._scan.submodules):
                 message = f'has "{pattern}" in `{setting}`, which covers no file'
                 self._warn_uncovered(None, project.settings_file, message)
 
@@ -188,5 +226,12 @@ class _Scanner:
         return self._scan
 
 
-def scan(invocation: Invocation, source: Source, project: Project, layout: Layout, roots: list[str]) -> Scan:
-    return _Scanner(invocation, source, project, layout).run(roots)
+def scan(
+    invocation: Invocation,
+    source: Source,
+    project: Project,
+    layout: Layout,
+    roots: list[str],
+    is_tracked: IsTracked,
+) -> Scan:
+    return _Scanner(invocation, source, project, layout, is_tracked).run(roots)

@@ -32,7 +32,7 @@ def select_keys(snapshot: Snapshot, recorded: Collection[Key], names: Sequence[s
     by_arch: dict[str, set[Key]] = {}
     by_path: dict[str, set[Key]] = {}
     for key in {*recorded, *snapshot.files}:
-        by_arch.setdefault(key.arch, set()).add(key)
+        by_arch.setdefault(key.section, set()).add(key)
         for path in ancestors(snapshot.path(key)):
             by_path.setdefault(path, set()).add(key)
     for key, file in snapshot.files.items():

@@ -1,16 +1,16 @@
-"""The settings: what they are, and reading them from hashman.toml or [tool.hashman].
+"""A project's settings: what they are, and reading each from the value that TOML gave.
 
 A new setting is a field of `Project` and a row of `_READERS`.
 """
 
 from __future__ import annotations
 
-import sys
+from collections.abc import Iterator
 from functools import partial
 
 from hashman._errors import UnusableProjectError
 from hashman._project.pattern_checks import arch_patterns, clean_patterns, file_pattern, path_pattern
-from hashman._util.paths import escapes, is_anchored, join, native, parent
+from hashman._util.paths import ancestors, escapes, is_anchored, join, native, parent
 from hashman._util.patterns import ARCH
 from hashman._util.records import Record
 from hashman._util.text import suggestion
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 OWN_FILE, PYPROJECT = "hashman.toml", "pyproject.toml"
+SETTINGS_NAMES = (OWN_FILE, PYPROJECT)  # in one folder, the first wins
 HASHES_NAME = ".config_hashes.json"
-MAX_BYTES = 1 << 20
 
-# What one file sets, by key. Paths start at the root.
+# What one table sets, by key. Paths start at the root.
 Settings = dict[str, "Any"]
 
 
@@ -42,12 +42,25 @@ class Project(Record):
     validate: bool = True
     inputs: tuple[str, ...] = ()  # what the configs are generated from
     generate: str = ""  # the command that does so
+    keep: tuple[str, ...] = ()  # the configs that it reads, or edits in place
 
     settings_file: str | None = None
-    settings_are_in_git: bool = True  # false if the source lacks them, so that they came from the disk
+    name: str | None = None  # of its table, unless it stands at the top level
     origins: dict[str, str]  # for messages: the flag or file that set each key
-    # Maps each path that was searched for settings to the settings that it supplied, or to None.
-    consulted: dict[str, Settings | None]
+    other_hashes: frozenset[str] = frozenset()  # the hashes files of the source's other projects
+    neighbours: tuple[Project, ...] = ()  # those of them that have settings
+
+    def has_settings_of(self, other: Project) -> bool:
+        """Whether the two are alike, whatever other projects stand beside them."""
+        return self.replace(other_hashes=other.other_hashes, neighbours=other.neighbours) == other
+
+    @property
+    def settings_paths(self) -> list[str]:
+        """Its settings file or, with none, the places in which one would apply to it."""
+        if self.settings_file:
+            return [self.settings_file]
+        folders = [] if escapes(self.hashes) else ancestors(parent(self.hashes))
+        return [join(folder, name) for folder in folders for name in SETTINGS_NAMES]
 
     @property
     def settings_folder(self) -> str:
@@ -107,7 +120,8 @@ def _read_texts(setting: _Setting) -> list[str]:
     values: list[Any] = setting.value if isinstance(setting.value, list) else [setting.value]
     if not values or not all(isinstance(value, str) for value in values):
         raise UnusableProjectError(
-            f"{setting.origin} must be a string or a list of strings", f'For example: {setting.key} = "*"'
+            f"{setting.origin} must be a string or a list of strings",
+            f'For example: {setting.key} = ["a", "b*"]',
         )
     return [native(value) for value in values]
 
@@ -143,7 +157,7 @@ def _read_paths(setting: _Setting) -> tuple[str, ...]:
 def _read_inputs(setting: _Setting) -> tuple[str, ...]:
     if any(ARCH in pattern for pattern in _read_texts(setting)):
         raise UnusableProjectError(
-            f"{setting.origin} has {ARCH}, but an input belongs to no architecture", "Write * in its place."
+            f"{setting.origin} has {ARCH}, which only `paths` may have", "Write * in its place."
         )
     return _read_paths(setting)
 
@@ -194,94 +208,63 @@ _READERS = {
     "validate": _read_switch,
     "inputs": _read_inputs,
     "generate": _read_command,
+    "keep": _read_inputs,
 }
 KEYS = tuple(_READERS)
 
 
-def _parse_toml(file: SettingsFile, data: bytes) -> dict[str, Any]:
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-
-    if len(data) > MAX_BYTES:
-        raise UnusableProjectError(
-            f"{file.shown} is larger than 1 MiB", "Keep hashman's settings in a small hashman.toml."
-        )
-    try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise UnusableProjectError(
-            f"{file.shown} is not UTF-8 text", "Save it as UTF-8, which TOML requires."
-        ) from error
-    except (ValueError, RecursionError) as error:
-        raise UnusableProjectError(
-            f"{file.shown} is not valid TOML: {error}",
-            'Correct it. Values take straight quotes and paths take /, as in configs = "src/configs".',
-        ) from error
-
-
-def _pyproject_table(file: SettingsFile, data: bytes) -> dict[str, Any] | None:
-    # Other people's pyproject.toml is neither ours to judge nor worth the import of a parser.
-    if b"hashman" not in data.replace(b"\0", b"").lower():
-        return None
-    tools = _parse_toml(file, data).get("tool")
-    if not isinstance(tools, dict):
-        return None
-    for name, table in tools.items():
-        if name.lower() == "hashman":
-            if not isinstance(table, dict):
-                raise UnusableProjectError(
-                    f"{file.shown}: tool.hashman is not a table", "Put the settings under [tool.hashman]."
-                )
-            return table
-    return None
-
-
-def _read_table(file: SettingsFile, table: dict[str, Any]) -> Settings:
+def _misfit_keys(file: SettingsFile, table: dict[str, Any]) -> Iterator[UnusableProjectError]:
+    """The keys that are unknown, or that do not go with the others."""
     for key, value in table.items():
-        if key not in KEYS:
-            is_table = isinstance(value, dict)
-            tip = (
-                "Settings go at the top level here, under no [table]. " if is_table else suggestion(key, KEYS)
+        if key in ("skip", "project"):
+            yield UnusableProjectError(
+                f"{file.shown}: {key} stands in a project", "Move it to the top level."
             )
-            raise UnusableProjectError(
-                f'{file.shown}: unknown key "{key}"', f"{tip}The keys are {', '.join(KEYS)}."
+        elif key not in KEYS:
+            tip = (
+                "Settings go at the top level here, or under [project.NAME]. "
+                if isinstance(value, dict)
+                else suggestion(key, KEYS)
+            )
+            yield UnusableProjectError(
+                f'{file.shown}: unknown key "{key}"', f"{tip}The keys are {', '.join(KEYS)}, skip."
             )
     for key in ("configs", "files", "delta"):
         if key in table and "paths" in table:
-            raise UnusableProjectError(
+            yield UnusableProjectError(
                 f"{file.shown}: paths stands beside {key}",
                 "paths takes the place of configs, files and delta. Keep one form.",
             )
-    for key, partner in (("inputs", "generate"), ("generate", "inputs")):
+    for key, partner in (("inputs", "generate"), ("generate", "inputs"), ("keep", "generate")):
         if key in table and partner not in table:
-            raise UnusableProjectError(
+            yield UnusableProjectError(
                 f"{file.shown}: {key} stands without {partner}",
                 "Set both: generate is the command that writes the configs, and inputs is what it reads.",
             )
-    return {key: _READERS[key](_Setting(file=file, key=key, value=value)) for key, value in table.items()}
 
 
-def _known_paths(file: SettingsFile, table: dict[str, Any]) -> list[str] | None:
-    """Where the project's files are, if broken settings still say that."""
-    if "inputs" in table:  # which may be anywhere, and of any type
-        return [""]
-    try:
-        return [
-            _read_path(_Setting(file=file, key=key, value=table.get(key))) for key in ("configs", "hashes")
-        ]
-    except UnusableProjectError:
-        return None
+class Table(Record):
+    settings: Settings  # the keys that could be read
+    error: UnusableProjectError | None  # the first mistake
 
 
-def parse(file: SettingsFile, data: bytes) -> Settings | None:
-    """The settings in a file. None for a pyproject.toml that has none."""
-    table = _pyproject_table(file, data) if file.path.endswith(PYPROJECT) else _parse_toml(file, data)
-    if table is None:
-        return None
-    try:
-        return _read_table(file, table)
-    except UnusableProjectError as error:
-        error.known_paths = _known_paths(file, table)
-        raise
+def read_table(file: SettingsFile, table: dict[str, Any]) -> Table:
+    errors = list(_misfit_keys(file, table))
+    settings = {}
+    for key, value in table.items():
+        try:
+            if key in _READERS:
+                settings[key] = _READERS[key](_Setting(file=file, key=key, value=value))
+        except UnusableProjectError as error:
+            errors.append(error)
+    return Table(settings=settings, error=errors[0] if errors else None)
+
+
+def read_skip(file: SettingsFile, value: object) -> tuple[str, ...]:
+    setting = _Setting(file=file, key="skip", value=value)
+    if any(pattern.startswith(("!", "..")) for pattern in _read_texts(setting)):
+        raise UnusableProjectError(
+            f"{setting.origin} has a pattern that starts with ! or ..",
+            "List folders below the settings file.",
+        )
+    return _read_inputs(setting)

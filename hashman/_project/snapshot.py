@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from hashman._errors import ContentError, HashmanError
-from hashman._model import INPUTS, INPUTS_HASH, Key
+from hashman._model import INPUTS_HASH, Key
 from hashman._project import hashes_file
-from hashman._project.find_project import find_project
-from hashman._project.find_settings import stored_settings
 from hashman._project.hashes_copies import copy_on_disk
 from hashman._project.hashes_file import HashesFile
 from hashman._project.invocation import Invocation
-from hashman._project.layout import layout_of
+from hashman._project.layout import Layout, layout_of
 from hashman._project.scan import CoveredFile, Scan, scan
-from hashman._project.settings import Project, Settings
+from hashman._project.settings import Project
 from hashman._sources.base import Source
 from hashman._sources.links import file_behind, is_checked_out_as_file
-from hashman._util.paths import escapes
-from hashman._util.progress import track
+from hashman._util.paths import ancestors, escapes
 
 
 class Snapshot:
@@ -36,13 +33,28 @@ class Snapshot:
 
     def _load_listing(self) -> None:
         """List all that a snapshot may need in one go, because each listing runs git."""
-        others = (self.project.hashes, *self.project.consulted) if self.invocation.repo else ()
+        others = (self.project.hashes, *self.project.settings_paths) if self.invocation.repo else ()
         self.source.load(*self.roots, *(path for path in others if not escapes(path)))
+
+    @cached_property
+    def _recorded_places(self) -> set[str]:
+        """The recorded files, and the folders above them."""
+        try:
+            keys = hashes_file.parse(self.hashes_data or b"").entries
+        except ContentError:
+            return set()
+        return {place for key in keys for place in ancestors(self.layout.path(key))}
+
+    def _is_tracked(self, path: str, stored_at: str) -> bool:
+        """With no git, a recorded file stands for a tracked one."""
+        if self.invocation.repo:
+            return not self.source.is_untracked(stored_at)
+        return path in self._recorded_places
 
     @cached_property
     def scan(self) -> Scan:
         self._load_listing()
-        return scan(self.invocation, self.source, self.project, self.layout, self.roots)
+        return scan(self.invocation, self.source, self.project, self.layout, self.roots, self._is_tracked)
 
     def raise_problems(self) -> None:
         """Raise the first problem that the scan met, if any."""
@@ -55,6 +67,20 @@ class Snapshot:
         """The covered files, if the scan met no problem."""
         self.raise_problems()
         return self.scan.files
+
+    @cached_property
+    def inputs(self) -> dict[Key, CoveredFile]:
+        return {key: file for key, file in self.scan.files.items() if not key.is_config}
+
+    @cached_property
+    def configs(self) -> dict[Key, CoveredFile]:
+        """The covered files that are no inputs, deltas too."""
+        return {key: file for key, file in self.scan.files.items() if key.is_config}
+
+    @cached_property
+    def kept(self) -> dict[Key, CoveredFile]:
+        """The configs that the setting `keep` names."""
+        return {key: file for key, file in self.configs.items() if self.layout.keep.covers(file.path)}
 
     @cached_property
     def real_hashes_path(self) -> str | None:
@@ -80,13 +106,6 @@ class Snapshot:
                 "Restore the file that it names, or replace the link with `git rm` and a new file.",
             )
         return self.real_hashes_path
-
-    @cached_property
-    def stored_settings(self) -> dict[str, Settings | None]:
-        """What the source's own copies of the consulted settings files say."""
-        self._load_listing()
-        paths = (path for path in self.project.consulted if not escapes(path))
-        return {path: stored_settings(self.invocation, self.source, path) for path in paths}
 
     @cached_property
     def hashes_data(self) -> bytes | None:
@@ -122,6 +141,15 @@ class Snapshot:
         self.raise_problems()
         return self.hashes
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is neither a hashes file nor a config, as on a branch older than the project."""
+        return not self.source.exists(self.project.hashes) and not self.scan.files
+
+    def feeds(self, other: Layout) -> bool:
+        """Whether some of its configs are another project's inputs."""
+        return any(other.input_key(file.path) for file in self.configs.values())
+
     def path(self, key: Key) -> str:
         """Where an entry's file is, or would be."""
         file = self.scan.files.get(key)
@@ -137,22 +165,25 @@ class Snapshot:
         """The entries, recorded or not, whose files are or were at these paths."""
         return {key for key in {*self.files, *self.hashes.entries} if self.path(key) in paths}
 
+    def digests_of(self, files: Mapping[Key, CoveredFile], algorithm: str) -> dict[Key, str]:
+        paths = [file.real_path for file in files.values()]
+        self.source.prefetch(paths)
+        return dict(zip(files, self.source.digests(paths, algorithm), strict=True))
+
     def digests(self, algorithm: str, keys: Iterable[Key] | None = None) -> dict[Key, str]:
-        """The actual digests of these entries' files, or of all."""
+        """The actual digests of these entries' files, or of all. Raises any problem of the scan."""
         files = self.files
-        wanted = files if keys is None else [key for key in keys if key in files]
-        self.source.prefetch(files[key].real_path for key in wanted)
-        return {key: self.source.digest(files[key].real_path, algorithm) for key in track(wanted, "Hashing")}
+        wanted = files if keys is None else {key: files[key] for key in keys if key in files}
+        return self.digests_of(wanted, algorithm)
+
+    def identity(self, file: CoveredFile) -> str:
+        """A text that is equal only for equal bytes: the blob id, or with no git a digest."""
+        return file.blob_id or self.source.digests([file.real_path], "sha256")[0]
 
     def hashes_renewed(self, hashes: HashesFile, keys: Collection[Key] | None = None) -> HashesFile:
         """A hashes file in which these entries, or all, are right. The others are as they were."""
         kept = {key: digest for key, digest in hashes.entries.items() if keys is not None and key not in keys}
         renewed = hashes.replace(entries=kept | self.digests(hashes.algorithm, keys))
-        if self.project.is_generated and (keys is None or any(key.arch == INPUTS for key in keys)):
+        if self.project.is_generated and (keys is None or any(not key.is_config for key in keys)):
             renewed.entries[INPUTS_HASH] = renewed.inputs_digest(self.project.generate)
         return renewed
-
-
-def take_snapshot(invocation: Invocation, source: Source) -> Snapshot:
-    """The project that an invocation means, as a source holds it."""
-    return Snapshot(invocation, source, find_project(invocation, source))

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from hashman._util.paths import is_top, within_any
+from hashman._util.paths import basename, is_top, within_any
 from hashman._util.records import Record
 
 FILE, LINK, SUBMODULE, UNMERGED = "file", "link", "submodule", "unmerged"
@@ -53,6 +53,10 @@ class Source(ABC):
     def search(self, fragment: str) -> list[str]:
         """Every path that holds this text."""
 
+    def files_named(self, names: Collection[str]) -> list[str]:
+        """Every file of this source that has one of these names. No submodule is entered."""
+        return sorted(path for name in names for path in self.search(name) if basename(path) == name)
+
     @abstractmethod
     def children(self, folder: str) -> list[str]:
         """The paths of the files directly in a folder, and perhaps of its subfolders."""
@@ -62,8 +66,8 @@ class Source(ABC):
         """The bytes of a listed file or link. Reading stops soon after `limit` of them."""
 
     @abstractmethod
-    def digest(self, path: str, algorithm: str) -> str:
-        """The digest of a listed file."""
+    def digests(self, paths: list[str], algorithm: str) -> list[str]:
+        """The digests of listed files, in their order."""
 
     @abstractmethod
     def cli_args(self) -> list[str]:
@@ -93,6 +97,10 @@ class Source(ABC):
     def prefetch(self, paths: Iterable[str]) -> None:
         """Say that these listed files will be read, so that a partial clone can fetch them together."""
 
+    def absent(self, paths: Iterable[str]) -> set[str]:
+        """Those of these listed files that a partial clone would have to fetch."""
+        return set()
+
     def untracked(self, folders: list[str]) -> list[str]:
         """The files that git neither knows nor ignores."""
         return []
@@ -104,6 +112,10 @@ class Source(ABC):
     def is_untracked(self, path: str) -> bool:
         """Whether this source has an index, and the index lacks this path."""
         return False
+
+    def is_stored_as_link(self, path: str) -> bool:
+        """Whether git has a symbolic link at a path, whatever the disk has."""
+        return self.kind(path) == LINK
 
     def is_sparse(self, path: str) -> bool:
         """Whether a sparse checkout leaves this file, or one below this folder, off the disk."""

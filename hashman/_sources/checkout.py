@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from hashman._errors import HashmanError
 from hashman._git.history import find_commit
 from hashman._git.listing import Listing, pathspecs
 from hashman._git.process import fields
 from hashman._git.repo import Repo
-from hashman._sources.base import FILE, UNMERGED, Entry, Picker, Source
+from hashman._sources.base import UNMERGED, Entry, Picker, Source
 from hashman._sources.commit import Commit
-from hashman._sources.in_git import KINDS_BY_MODE, InGit
+from hashman._sources.in_git import InGit, stored_entry
 from hashman._util.files import paths_in_folder
-from hashman._util.paths import as_prefix
 
 LIST_UNTRACKED = ("ls-files", "--others", "-z", "--exclude-standard")
 
@@ -30,7 +28,7 @@ def index_entries(index: Listing, paths: list[str]) -> dict[str, Entry]:
     for path, details in index.rows(paths):
         _, mode, blob_id, stage = details.split(" ")
         if stage == "0":
-            entries[path] = Entry(kind=KINDS_BY_MODE.get(mode, FILE), blob_id=blob_id)
+            entries[path] = stored_entry(mode, blob_id)
         else:
             entries[path] = Entry(kind=UNMERGED, blob_id=None)
     return entries
@@ -44,9 +42,9 @@ class Checkout(InGit):
             )
         super().__init__(repo, list_index(repo))
 
-    def begin_listing(self, paths: list[str]) -> None:
-        """Start git on the index now, for paths that will be asked for."""
-        self._listing.begin(paths)
+    def begin_listing(self) -> None:
+        """Start git on the whole index now, which the search for projects will read."""
+        self._listing.begin([""])
 
     @abstractmethod
     def _keeps(self, tracked_path: str) -> bool:
@@ -55,11 +53,11 @@ class Checkout(InGit):
     def _is_on_disk(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self.root, path))
 
+    def files_named(self, names: Collection[str]) -> list[str]:
+        return [path for path in super().files_named(names) if self._keeps(path)]
+
     def children(self, folder: str) -> list[str]:
-        escaped = re.sub(r"[][*?\\]", r"\\\g<0>", as_prefix(folder))
-        tracked = fields(
-            self._repo.run("--no-literal-pathspecs", "ls-files", "-z", "--", f":(glob){escaped}*")
-        )
+        tracked = self._listing.children(folder)
         return list({*tracked, *paths_in_folder(self.root, folder)}) if self.sees_untracked else tracked
 
     def head(self) -> str | None:
@@ -89,6 +87,14 @@ class Checkout(InGit):
 
     def is_untracked(self, path: str) -> bool:
         return not any(self._listing.rows([path]))
+
+    def has_links(self, paths: list[str]) -> bool:
+        """Whether the index may have a symbolic link at or below these paths. It parses no listing."""
+        return b"120000 " in self._listing.raw_rows(paths)
+
+    def is_stored_as_link(self, path: str) -> bool:
+        # The index is at hand, and listing a path of the working tree takes two runs of git.
+        return self.has_links([path]) and super().is_stored_as_link(path)
 
     def is_sparse(self, path: str) -> bool:
         return any(details.startswith("S") for _, details in self._listing.rows([path]))

@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 
 from hashman._sources.base import FILE, LINK, Entry, Source
+from hashman._util.cores import hash_files
 from hashman._util.digests import hasher
 from hashman._util.files import CHUNK, paths_in_folder, read_link
-from hashman._util.paths import as_prefix, escapes, parent
+from hashman._util.paths import ancestors, as_prefix, basename, escapes, parent
 
 
 def _raise(error: OSError) -> None:
     raise error
+
+
+def _digest_of_file(algorithm: str, path: str) -> str:
+    state = hasher(algorithm)
+    with open(path, "rb") as file:
+        while chunk := file.read(CHUNK):
+            state.update(chunk)
+    return state.hexdigest()
 
 
 class Disk(Source):
@@ -74,6 +84,15 @@ class Disk(Source):
     def search(self, fragment: str) -> list[str]:
         return [path for path in self._walk("", self.search_errors.append) if fragment in path]
 
+    def files_named(self, names: Collection[str]) -> list[str]:
+        def is_in_submodule(path: str) -> bool:
+            folders = filter(None, ancestors(parent(path)))
+            return any(os.path.lexists(os.path.join(self.root, each, ".git")) for each in folders)
+
+        return sorted(
+            path for path in self.search("") if basename(path) in names and not is_in_submodule(path)
+        )
+
     def read(self, path: str, limit: int) -> bytes:
         absolute = os.path.join(self.root, path)
         if os.path.islink(absolute):
@@ -81,12 +100,9 @@ class Disk(Source):
         with open(absolute, "rb") as file:
             return file.read(limit + 1)
 
-    def digest(self, path: str, algorithm: str) -> str:
-        state = hasher(algorithm)
-        with open(os.path.join(self.root, path), "rb") as file:
-            while chunk := file.read(CHUNK):
-                state.update(chunk)
-        return state.hexdigest()
+    def digests(self, paths: list[str], algorithm: str) -> list[str]:
+        absolute_paths = [os.path.join(self.root, path) for path in paths]
+        return hash_files(partial(_digest_of_file, algorithm), absolute_paths)
 
     def cli_args(self) -> list[str]:
         return ["--no-git"] if self.bounded else []  # outside a repository it is the default

@@ -5,14 +5,24 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Callable, Iterable
+from functools import partial
 
+from hashman._git.blobs import SUBMODULE_MARK
 from hashman._git.listing import Listing
 from hashman._git.repo import Repo
-from hashman._sources.base import FILE, LINK, SUBMODULE, Source
+from hashman._sources.base import FILE, LINK, SUBMODULE, Entry, Source
+from hashman._util.cores import hash_files
 from hashman._util.digests import blob_hasher, hasher
 from hashman._util.files import CHUNK
+from hashman._util.progress import track
 
 KINDS_BY_MODE = {"120000": LINK, "160000": SUBMODULE}  # any other mode is a file's
+
+
+def stored_entry(mode: str, object_id: str) -> Entry:
+    """The entry for a row of a tree, or of the index."""
+    kind = KINDS_BY_MODE.get(mode, FILE)
+    return Entry(kind=kind, blob_id=SUBMODULE_MARK + object_id if kind == SUBMODULE else object_id)
 
 
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -37,6 +47,12 @@ def _read_if_blob(path: str, blob_id: str, consume: Callable[[bytes], object]) -
     return state.hexdigest() == blob_id
 
 
+def _digest_if_blob(algorithm: str, path: str, blob_id: str) -> str | None:
+    """The digest of a file, if it holds the blob."""
+    state = hasher(algorithm)
+    return state.hexdigest() if _read_if_blob(path, blob_id, state.update) else None
+
+
 class InGit(Source):
     """Its listing has a blob id for each file."""
 
@@ -55,40 +71,38 @@ class InGit(Source):
         assert blob_id, "resolve_blob_ids comes first"
         return blob_id
 
+    def _may_be_on_disk(self, path: str) -> bool:
+        return not self._repo.bare and self._entries[path].kind == FILE
+
     def _read_from_disk(self, path: str, consume: Callable[[bytes], object]) -> bool:
         """Try the checked-out file. It mostly holds the blob, and is twice as fast as asking git."""
-        if self._repo.bare or self._entries[path].kind != FILE:
+        if not self._may_be_on_disk(path):
             return False
         return _read_if_blob(f"{self.root}/{path}", self._known_id(path), consume)
 
     def _disk_has_blob(self, path: str) -> bool:
         return self._read_from_disk(path, lambda chunk: None)
 
-    def prefetch(self, paths: Iterable[str]) -> None:
-        promisors = self._repo.promisors
-        if not promisors.can_fetch:
-            return
-        new = set(paths) - self._prefetched
-        self._prefetched |= new
-        blob_ids = {path: blob_id for path in new if (blob_id := self.blob_id(path))}
-        missing = promisors.missing(blob_ids.values())
-        promisors.fetch(
-            {
-                blob_id
-                for path, blob_id in blob_ids.items()
-                if blob_id in missing and not self._disk_has_blob(path)
-            }
-        )
+    def absent(self, paths: Iterable[str]) -> set[str]:
+        if not self._repo.promisors.can_fetch:
+            return set()
+        stored = [path for path in paths if self._entries[path].kind != SUBMODULE]
+        blob_ids = {path: blob_id for path in stored if (blob_id := self.blob_id(path))}
+        missing = self._repo.promisors.missing(blob_ids.values())
+        return {
+            path for path, blob_id in blob_ids.items() if blob_id in missing and not self._disk_has_blob(path)
+        }
 
-    def _prefetch_with_its_kind(self, path: str) -> None:
-        """Unless a path has been prefetched, prefetch all that is listed and of the same kind."""
-        if path not in self._prefetched:
-            kind = self._entries[path].kind
-            self.prefetch(each for each, entry in self._entries.items() if entry.kind == kind)
+    def prefetch(self, paths: Iterable[str]) -> None:
+        if self._repo.promisors.can_fetch:
+            new = set(paths) - self._prefetched
+            self._prefetched |= new
+            self._repo.promisors.fetch({self._known_id(path) for path in self.absent(new)})
 
     def read(self, path: str, limit: int) -> bytes:
-        if self._entries[path].kind == LINK:
-            self._prefetch_with_its_kind(path)  # a scan follows one link after another
+        if self._entries[path].kind == LINK and path not in self._prefetched:
+            # A scan follows one link after another.
+            self.prefetch(each for each, entry in self._entries.items() if entry.kind == LINK)
         data = bytearray()
 
         def keep(chunk: bytes) -> None:
@@ -99,10 +113,14 @@ class InGit(Source):
             return bytes(data)
         return self._blobs.read(self._known_id(path), limit)
 
-    def digest(self, path: str, algorithm: str) -> str:
-        known, blob_id = self._blobs.digests(algorithm), self._known_id(path)
-        if blob_id not in known:
-            state = hasher(algorithm)
-            if self._read_from_disk(path, state.update):
-                known[blob_id] = state.hexdigest()
-        return self._blobs.digest(blob_id, algorithm)
+    def digests(self, paths: list[str], algorithm: str) -> list[str]:
+        known = self._blobs.digests(algorithm)
+        blob_ids = [self._known_id(path) for path in paths]
+        to_read = {
+            blob_id: f"{self.root}/{path}"
+            for path, blob_id in zip(paths, blob_ids, strict=True)
+            if blob_id not in known and self._may_be_on_disk(path)
+        }
+        from_disk = hash_files(partial(_digest_if_blob, algorithm), list(to_read.values()), list(to_read))
+        known.update((blob_id, digest) for blob_id, digest in zip(to_read, from_disk, strict=True) if digest)
+        return [self._blobs.digest(blob_id, algorithm) for blob_id in track(blob_ids, "Hashing")]

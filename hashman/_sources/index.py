@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hashman._git.in_progress import commit_kind
 from hashman._git.listing import pathspecs
 from hashman._git.process import fields
-from hashman._sources.base import Entry, Picker, Source
+from hashman._sources.base import Entry, Source
 from hashman._sources.checkout import Checkout, index_entries
 
 # The id of an empty file, in a SHA-1 and in a SHA-256 repository.
@@ -33,10 +33,6 @@ class Index(Checkout):
         args = ["diff-index", "--cached", "--ita-invisible-in-index", "--name-only", "-z", empty_tree]
         return fields(self._repo.run(*args, *pathspecs(paths)))
 
-    def has_links(self, paths: list[str]) -> bool:
-        """Whether there may be a symbolic link at or below these paths. It parses no listing."""
-        return b"120000 " in self._listing.raw_rows(paths)
-
     def has_any(self, path: str) -> bool:
         """Whether anything is at or below a path. It parses no listing."""
         return bool(self._listing.raw_rows([path]))
@@ -47,10 +43,6 @@ class Index(Checkout):
 
     def read_blob(self, blob_id: str, limit: int) -> bytes:
         return self._blobs.read(blob_id, limit)
-
-    def digest(self, path: str, algorithm: str) -> str:
-        self._prefetch_with_its_kind(path)  # the commit hook lists only the files that it will hash
-        return super().digest(path, algorithm)
 
     def _keeps(self, tracked_path: str) -> bool:
         return True
@@ -63,12 +55,3 @@ class Index(Checkout):
         if commit_kind(self._repo) in ("all", "paths"):
             return ["--tracked"]  # such a commit has an index of its own, which is gone afterwards
         return ["--staged"]
-
-
-class IndexAlone(Index):
-    """The index as its commit will be read: with no settings or hashes file borrowed from the disk."""
-
-    follows_disk = False
-
-    def candidates(self, fragment: str, pick: Picker, folder: str) -> Iterator[list[str]]:
-        yield pick(self.search(fragment))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hashman._errors import ContentError
-from hashman._sources.base import FILE, LINK, Source
+from hashman._sources.base import FILE, LINK, SUBMODULE, Source
 from hashman._util.paths import ancestors, escapes, is_anchored, is_top, join, parent, within
 
 _MAX_HOPS = 40  # as Linux
@@ -52,12 +52,34 @@ def resolve(source: Source, path: str) -> str:
     return _resolve(source, path, [])
 
 
+def links_on_the_way(source: Source, path: str) -> list[str]:
+    """The links that `resolve` follows."""
+    hops: list[str] = []
+    _resolve(source, path, hops)
+    return hops
+
+
+def submodule_around(source: Source, path: str) -> str | None:
+    """The submodule that a path is, or lies in."""
+    deepest = next(part for part in ancestors(path) if source.exists(part))
+    return deepest if not is_top(deepest) and source.kind(deepest) == SUBMODULE else None
+
+
 def file_behind(source: Source, path: str) -> str | None:
     """The file that a path leads to, if any. Raises ContentError for a bad link on the way."""
     if source.bounded and escapes(path):
         return None
     real = resolve(source, path)
     return real if source.kind(real) == FILE else None
+
+
+def blob_behind(source: Source, path: str) -> str | None:
+    """The blob id of the file that a path leads to, if any."""
+    real = file_behind(source, path)
+    if real is None:
+        return None
+    source.resolve_blob_ids([real])
+    return source.blob_id(real)
 
 
 def read_behind(source: Source, path: str, limit: int) -> bytes | None:
@@ -69,4 +91,4 @@ def read_behind(source: Source, path: str, limit: int) -> bytes | None:
 def is_checked_out_as_file(source: Source, path: str) -> bool:
     """Whether a link is on the disk as a plain file that names its target, as with core.symlinks=false."""
     on_disk = os.path.join(source.root, path)
-    return os.path.isfile(on_disk) and not os.path.islink(on_disk) and source.kind(path) == LINK
+    return os.path.isfile(on_disk) and not os.path.islink(on_disk) and source.is_stored_as_link(path)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from hashman._errors import HashmanError
 from hashman._git.listing import pathspecs
@@ -14,7 +14,7 @@ from hashman._sources.checkout import LIST_UNTRACKED, Checkout, index_entries, l
 from hashman._sources.in_git import KINDS_BY_MODE
 from hashman._sources.index import Index
 from hashman._util.files import read_link
-from hashman._util.paths import within_any
+from hashman._util.paths import basename, within_any
 
 _DELETED_MODE = "000000"
 
@@ -121,6 +121,13 @@ class Worktree(TrackedFiles):
             else:
                 entries[path] = Entry(kind=FILE, blob_id=None)
         return entries
+
+    def files_named(self, names: Collection[str]) -> list[str]:
+        patterns = [f"*{name}" for name in names]  # git has a quick way for this form
+        searching = self._repo.begin("--no-literal-pathspecs", *LIST_UNTRACKED, "--", *patterns)
+        tracked = super().files_named(names)
+        untracked = [path for path in fields(output_of(searching.result())) if basename(path) in names]
+        return sorted([*tracked, *untracked])
 
     def untracked(self, folders: list[str]) -> list[str]:
         if not all(map(self._is_loaded, folders)):

@@ -8,7 +8,7 @@ import re
 import sys
 from contextlib import suppress
 
-from hashman._errors import HashmanError
+from hashman._errors import HashmanError, reasons_of
 from hashman._util.text import document
 
 TYPE_CHECKING = False
@@ -37,28 +37,28 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 def shows_colour(stream: TextIO | None) -> bool:
-    if not is_terminal(stream) or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    if os.environ.get("NO_COLOR"):
+        return False
+    if os.environ.get("FORCE_COLOR", "") not in ("", "0"):
+        return True
+    if not is_terminal(stream) or os.environ.get("TERM") == "dumb":
         return False
     # Windows' old console prints the codes as they are. Windows Terminal sets WT_SESSION.
     return sys.platform != "win32" or "WT_SESSION" in os.environ
 
 
-def encoding_of(stream: TextIO | None) -> str:
-    """On Windows, Python gives a pipe the local code page. Hook managers and CI runners read UTF-8."""
-    return "utf-8" if stream is None or sys.platform == "win32" else stream.encoding
-
-
-def _encode(stream: TextIO, text: str) -> bytes:
+def encode_for(stream: TextIO, text: str) -> bytes:
+    """Text in the encoding of file names: the locale's, and on Windows UTF-8, which hook managers read."""
     if shows_colour(stream):
         text = _paint(text)
-    return text.encode(encoding_of(stream), "backslashreplace")
+    return text.encode(sys.getfilesystemencoding(), "backslashreplace")
 
 
 def _send(stream: TextIO | None, content: str | bytes) -> None:
     if stream is None:
         return
     try:
-        stream.buffer.write(_encode(stream, content) if isinstance(content, str) else content)
+        stream.buffer.write(encode_for(stream, content) if isinstance(content, str) else content)
         stream.buffer.flush()
     except OSError:
         # Python would otherwise try the same write again as it exits, and complain.
@@ -81,8 +81,10 @@ def write_to_stderr(text: str) -> None:
         _send(sys.stderr, text)
 
 
-def complain(cause: str, remedy: str) -> None:
-    write_to_stderr(document([f"hashman: error: {cause}", remedy]))
+def complain(error: HashmanError) -> None:
+    for each in reasons_of(error):
+        choices = [f"  {choice}" for choice in each.choices]
+        write_to_stderr(document([f"hashman: error: {each.cause}", each.remedy, *choices]))
 
 
 def append_to_step_summary(markdown: str) -> None:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from hashman._util.text import plain
+from hashman._util.text import plain, plain_code
 
 # GitHub drops a step summary of over 1 MiB whole, and a check and a diff may share one.
-_MAX_BYTES = 400_000
+MAX_BYTES = 400_000
 
 
 def _fence(text: str, shortest: int) -> str:
@@ -39,14 +39,14 @@ def _note_on_omitted(number: int) -> list[str]:
     return ["", f"{number:,} more lines do not fit here: the text format has them."] if number else []
 
 
-def table_rows(rows: list[str]) -> list[str]:
+def table_rows(rows: list[str], room: int) -> list[str]:
     """As many rows as there is room for, and a note on any others."""
-    shown = _lines_that_fit(rows, _MAX_BYTES)
+    shown = _lines_that_fit(rows, room)
     return shown + _note_on_omitted(len(rows) - len(shown))
 
 
-def block(lines: list[str], room: int = _MAX_BYTES, language: str = "text") -> list[str]:
+def block(lines: list[str], room: int = MAX_BYTES, language: str = "text") -> list[str]:
     """A code block with as many lines as there is room for, and a note on any others."""
-    shown = _lines_that_fit([plain(line) for line in lines], room)
+    shown = _lines_that_fit([plain_code(line) for line in lines], room)
     fence = _fence("\n".join(shown), 3)
     return [fence + language, *shown, fence, *_note_on_omitted(len(lines) - len(shown))]

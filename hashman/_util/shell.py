@@ -8,7 +8,6 @@ import shlex
 import sys
 from collections.abc import Iterable
 
-from hashman._util.console import encoding_of
 from hashman._util.text import plain
 
 ON_WINDOWS = sys.platform == "win32"
@@ -26,7 +25,7 @@ _ACTIVE_IN_QUOTES = frozenset('"$`\\%!\u201c\u201d\u201e')
 
 def _printable(word: str) -> bool:
     """Whether a report would print this word as it is."""
-    return plain(word) == word and (word.isascii() or encoding_of(sys.stdout).lower().startswith("utf"))
+    return plain(word) == word and (word.isascii() or sys.getfilesystemencoding() == "utf-8")
 
 
 def _quote_for_posix(word: str) -> str:

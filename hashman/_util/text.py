@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 
 def _escape(char: str) -> str:
@@ -20,8 +20,13 @@ def plain(line: str) -> str:
     return line.replace("##[", "#\\x23[").replace("##vso[", "#\\x23vso[")
 
 
-def document(lines: Iterable[str]) -> str:
-    return "".join(plain(line) + "\n" for line in lines)
+def plain_code(line: str) -> str:
+    """As `plain`, but a `-` or `+` line of a diff keeps its tabs, with which code is indented."""
+    return "\t".join(map(plain, line.split("\t"))) if line.startswith(("- ", "+ ")) else plain(line)
+
+
+def document(lines: Iterable[str], escape: Callable[[str], str] = plain) -> str:
+    return "".join(escape(line) + "\n" for line in lines)
 
 
 def count(number: int, noun: str) -> str:

@@ -1,1 +1,1 @@
-"""The core: what drift is, whose it is, and the verdict on a check, a commit and a push."""
+"""The core: finds drift, decides whether a change inherits it, and judges a check, a commit or a push."""

@@ -1,6 +1,6 @@
-"""What a change builds on. It inherits the drift of those commits, which are called its bases.
+"""Finds a change's bases: the commits that the change builds on, and whose drift it inherits.
 
-The hooks, `--base`, `ci` and `fix` all ask here.
+The hooks, `--base`, `ci` and `fix` all get their bases from this module.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from hashman._git import history
 from hashman._git.in_progress import merged_parents
 from hashman._git.repo import Repo
 from hashman._util.records import Record
-from hashman._verdict.timeline import Timeline
+from hashman._verdict.change import Change
 
 
 class Bases(Record):
@@ -28,14 +28,14 @@ class Destination(Record):
 
 
 def bases_of_commit(repo: Repo) -> Bases:
-    """For the commit that is being made."""
+    """The bases of the commit that is being made: HEAD, and any commits that are being merged."""
     if history.find_commit(repo, "HEAD") is None:
         return Bases(commits=[])
     return Bases(commits=["HEAD", *merged_parents(repo)])
 
 
 def bases_of_pull_request(repo: Repo, head: str | None, target: str) -> Bases:
-    """For a change at or on top of `head` that is to be merged into `target`."""
+    """The merge bases of `target` and `head`, for a change at or on top of `head`."""
     tip = history.require_commit(repo, target)
     commits = history.merge_bases(repo, tip, head) if head else []
     if commits:
@@ -47,10 +47,13 @@ def bases_of_pull_request(repo: Repo, head: str | None, target: str) -> Bases:
     return Bases(commits=[], why_none=f"there is no history in common with {target}")
 
 
-def unless_its_own_base(bases: Bases, timeline: Timeline, target: str) -> Bases:
-    """No bases, if the checked commit is its own. Otherwise the gate could never fail on a stale main."""
-    head = timeline.snapshot.source.head()
-    if head and bases.commits == [head] and timeline.is_untouched_since(head):
+def unless_its_own_base(bases: Bases, change: Change, target: str) -> Bases:
+    """`bases`, or no bases if the only one is the checked commit and no project has changed since.
+
+    A commit that inherited from itself would always pass, so the gate could never fail on a stale main.
+    """
+    head = change.listed.source.head()
+    if head and bases.commits == [head] and change.is_empty_since(head):
         return Bases(commits=[], why_none=f"the merge base with {target} is the checked commit itself")
     return bases
 
@@ -69,7 +72,10 @@ def _remote_name(repo: Repo, name_or_url: str) -> str:
 
 
 def _fork_points(repo: Repo, commit: str, published: str) -> list[str]:
-    """Where a commit's history leaves that of the branches that the option `published` selects."""
+    """The published commits that a commit's unpublished history builds on, or the commit itself if published.
+
+    `published` is the option of `git rev-list` that selects the published branches.
+    """
     lines = repo.ask("rev-list", "--boundary", commit, "--not", published).split()
     if not lines:
         return [commit]
@@ -81,7 +87,10 @@ def _tracking_tip(repo: Repo, remote: str, branch: str | None) -> str | None:
 
 
 def _old_tip(repo: Repo, commit: str, remote: str, destination: Destination) -> str | None:
-    """The remote-tracking branch stands in for an old tip that is made up, or is not in this clone."""
+    """The commit that the destination ref had before the push, if known.
+
+    The remote-tracking branch stands in for an old tip that is made up, or is not in this clone.
+    """
     told = history.find_commit(repo, destination.old_tip) if destination.old_tip else None
     if (
         told
@@ -93,6 +102,7 @@ def _old_tip(repo: Repo, commit: str, remote: str, destination: Destination) -> 
 
 
 def bases_of_push(repo: Repo, commit: str, destination: Destination) -> Bases:
+    """The bases of a pushed commit: the published commits whose drift it may bring to the destination."""
     remote, branch = _remote_name(repo, destination.remote), destination.branch
     tips = [_old_tip(repo, commit, remote, destination)]
     # Syncing a fork pushes what the branch of that name has on another remote.

@@ -1,7 +1,7 @@
-"""Passing the usual commit at a cost that follows the commit, and not the project.
+"""Passes the usual commit in a time that depends on the size of the commit, not of the projects.
 
-The usual commit leaves the project alone, or edits some configs and records them. This module can only
-pass a commit. Whatever it is not sure of gets the full verdict.
+The usual commit leaves each project alone, or edits some configs and records them. This module can only
+pass a commit. Any other commit gets the full verdict, from `commit.py`.
 """
 
 from __future__ import annotations
@@ -9,10 +9,12 @@ from __future__ import annotations
 from hashman._errors import ContentError
 from hashman._git.in_progress import StagedChange, StagedChanges
 from hashman._model import INPUTS_HASH, Key
+from hashman._project.declared import MARKERS
 from hashman._project.layout import Layout, layout_of
-from hashman._project.settings import Project
+from hashman._project.projects import ProjectList
+from hashman._project.settings import HASHES_NAME, Project
 from hashman._sources.index import Index
-from hashman._util.paths import escapes, within
+from hashman._util.paths import basename, escapes, within
 
 
 def _records_exactly(
@@ -29,14 +31,15 @@ def _records_exactly(
         new = hashes_file.parse(index.read(hashes_edit.path, hashes_file.MAX_BYTES))
     except ContentError:
         return False
-    digests = {key: index.digest(path, new.algorithm) for key, path in edited.items()}
+    index.prefetch(edited.values())
+    digests = dict(zip(edited, index.digests(list(edited.values()), new.algorithm), strict=True))
     if project.is_generated:
         digests[INPUTS_HASH] = new.inputs_digest(project.generate)
     return new.entries == old.entries | digests
 
 
 def _only_records_edits(index: Index, project: Project, layout: Layout, changes: list[StagedChange]) -> bool:
-    """Whether these changes edit configs, and the hashes file to match."""
+    """Whether the changes only edit covered files, and edit the hashes file to record exactly those."""
     hashes_edit = None
     edited = {}
     for change in changes:
@@ -44,29 +47,39 @@ def _only_records_edits(index: Index, project: Project, layout: Layout, changes:
             return False
         if change.path == project.hashes:
             hashes_edit = change
-        elif change.path not in project.consulted and (key := layout.key(change.path)) and key not in edited:
+        elif (key := layout.key(change.path)) and key not in edited:
             edited[key] = change.path
         else:
             return False
     return hashes_edit is not None and _records_exactly(index, project, hashes_edit, edited)
 
 
-def plainly_passes(index: Index, project: Project, staged: StagedChanges) -> bool:
-    """False means only that it is not sure."""
+def _passes_in(index: Index, project: Project, staged: list[StagedChange]) -> bool:
+    """Whether the staged changes surely leave a project alone, or only edit files and record the edits."""
     layout = layout_of(project)
-    roots = layout.roots(index)
-    paths = [*roots, project.hashes, *project.consulted]
-    if not project.settings_are_in_git or any(escapes(path) for path in paths):
-        return False
-    index.begin_listing(paths)
-    if staged.all is None:
+    paths = [*layout.roots(index), project.hashes]
+    if any(escapes(path) for path in paths):
         return False
     changes = [
         change
-        for change in staged.all
+        for change in staged
         if layout.key(change.path) or any(within(change.path, path) for path in paths)
     ]
     if changes and not _only_records_edits(index, project, layout, changes):
         return False
     # Through a link, a change anywhere in the repository could be a change of the project.
-    return not index.has_links(paths) and all(index.has_any(path) for path in [*roots, project.hashes])
+    return not index.has_links(paths) and all(index.has_any(path) for path in paths)
+
+
+def _may_change_the_projects(change: StagedChange) -> bool:
+    name = basename(change.path)
+    return name in MARKERS and not (name == HASHES_NAME and change.is_edit)
+
+
+def plainly_passes(index: Index, listed: ProjectList, staged: StagedChanges) -> bool:
+    """Whether the staged commit surely passes. False means only that it needs the full verdict."""
+    if staged.all is None or not listed.projects or listed.broken or listed.warnings:
+        return False
+    if any(map(_may_change_the_projects, staged.all)) or index.has_links(listed.catalogue.settings_paths):
+        return False
+    return all(_passes_in(index, project, staged.all) for project in listed.projects)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 
-from hashman._model import DELTA, INPUTS_HASH, Finding, Key
+from hashman._model import INPUT, INPUTS_HASH, Finding, Key
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
 
@@ -15,16 +15,9 @@ def differing_keys(one: Mapping[Key, object], other: Mapping[Key, object]) -> se
     return {key for key, value in one.items() if other.get(key) != value} | (other.keys() - one.keys())
 
 
-def archs_only_in(snapshot: Snapshot, one: Iterable[Key], other: Iterable[Key]) -> list[str]:
-    """The architectures that have entries in the first and none in the second."""
-    archs = {key.arch for key in one} - {key.arch for key in other}
-    return sorted(arch for arch in archs if not snapshot.layout.is_shared(arch))
-
-
-def _role(snapshot: Snapshot, key: Key) -> str:
-    if key == INPUTS_HASH or snapshot.layout.holds_inputs(key.arch):
-        return "input"
-    return "delta" if key.name == DELTA else "config"
+def archs_only_in(one: Iterable[Key], other: Iterable[Key]) -> list[str]:
+    """The architectures that have entries in `one` and none in `other`."""
+    return sorted({key.arch for key in one if key.arch} - {key.arch for key in other})
 
 
 def _finding(snapshot: Snapshot, key: Key, recorded: str | None, actual: str | None) -> Finding:
@@ -36,12 +29,13 @@ def _finding(snapshot: Snapshot, key: Key, recorded: str | None, actual: str | N
         kind = "modified"
     return Finding(
         kind=kind,
-        role=_role(snapshot, key),
-        arch=key.arch,
+        role=key.role if key.is_config else INPUT,
+        arch=key.section,
         path=snapshot.path(key),
         recorded=recorded,
         actual=actual,
         inherited=False,
+        hashes=snapshot.project.hashes,
     )
 
 
@@ -51,7 +45,7 @@ def compare_digests(snapshot: Snapshot, recorded: Mapping[Key, str], actual: Map
 
 
 def drift_against(snapshot: Snapshot, hashes: HashesFile, keys: Collection[Key] | None = None) -> Drift:
-    """How the files differ from some hashes file, among these entries or all of them."""
+    """How a snapshot's files differ from `hashes`, in the entries `keys`, or in all if that is None."""
     recorded = hashes.entries
     if keys is not None:
         recorded = {key: recorded[key] for key in keys if key in recorded}
@@ -62,5 +56,5 @@ def drift_against(snapshot: Snapshot, hashes: HashesFile, keys: Collection[Key] 
 
 
 def find_drift(snapshot: Snapshot, keys: Collection[Key] | None = None) -> Drift:
-    """How the files differ from the snapshot's own hashes file, among these entries or all of them."""
+    """How a snapshot's files differ from its own hashes file, in the entries `keys`, or in all."""
     return drift_against(snapshot, snapshot.hashes, keys)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hashman._errors import HashmanError
-from hashman._model import CheckResult, Key, Notice
+from hashman._model import CheckResult, Key, Notice, ProjectResult
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
 from hashman._util.records import Record
@@ -34,36 +34,39 @@ def inherited_keys(drift: Drift, base: Snapshot) -> set[Key]:
 
 
 def _mark_inherited(timeline: Timeline, drift: Drift, base: str) -> None:
-    """Raises HashmanError if the base cannot be checked."""
+    """Mark the findings that a base has too as inherited. Raises HashmanError if it cannot be checked."""
     undecided = {key: finding for key, finding in drift.items() if not finding.inherited}
     if undecided:
-        for key in inherited_keys(undecided, timeline.with_its_own_settings(base)):
+        for key in inherited_keys(undecided, timeline.project_in(base)):
             drift[key].inherited = True
 
 
 def summarise(snapshot: Snapshot, hashes: HashesFile, drift: Drift) -> CheckResult:
     findings = list(drift.values())
     removed = [finding for finding in findings if finding.kind == "removed"]
+    project = snapshot.project
+    ok, files = all(finding.inherited for finding in findings), len(snapshot.files) + len(removed)
     return CheckResult(
-        ok=all(finding.inherited for finding in findings),
+        ok=ok,
         findings=findings,
         warnings=removed_but_present(snapshot, findings) + snapshot.scan.warnings + link_as_file(snapshot),
-        hashes=snapshot.project.hashes,
-        files=len(snapshot.files) + len(removed),
-        added_archs=archs_only_in(snapshot, snapshot.files, hashes.entries) if findings else [],
-        removed_archs=archs_only_in(snapshot, hashes.entries, snapshot.files) if findings else [],
+        hashes=project.hashes,
+        files=files,
+        added_archs=archs_only_in(snapshot.files, hashes.entries) if findings else [],
+        removed_archs=archs_only_in(hashes.entries, snapshot.files) if findings else [],
         root=snapshot.invocation.root,
+        projects=[ProjectResult(name=project.name, hashes=project.hashes, ok=ok, files=files)],
     )
 
 
 def _dropped_files(timeline: Timeline, bases: Bases) -> Iterator[Notice]:
     for base in bases.commits:
         with suppress(HashmanError):
-            yield from dropped_since(timeline.snapshot, timeline.with_its_own_settings(base))
+            yield from dropped_since(timeline.snapshot, timeline.project_in(base))
 
 
 def judge(timeline: Timeline, bases: Bases, keys: set[Key] | None = None) -> Checked:
-    """Check these entries, or all of them."""
+    """Check a project's entries `keys`, or all, and mark the findings that are inherited from a base."""
     snapshot = timeline.snapshot
     drift = find_drift(snapshot, keys)
     no_base = [bases.why_none] if bases.why_none else []

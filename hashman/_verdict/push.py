@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from hashman._errors import UnusableProjectError
-from hashman._git.history import changed_paths, find_commit
+from hashman._git.history import find_commit
 from hashman._project.invocation import Invocation
 from hashman._sources.commit import Commit
 from hashman._verdict.bases import Destination, bases_of_push
-from hashman._verdict.changed_project import changed_project, spares_any_project
+from hashman._verdict.change import Change
 from hashman._verdict.judge import Checked, judge
+from hashman._verdict.outcome import Outcome, judge_each, needs_no_check
 from hashman._verdict.timeline import Timeline
 
 
@@ -21,8 +21,8 @@ class PushedRef:
     destination: Destination
 
 
-def check_push(invocation: Invocation, ref: PushedRef) -> Checked | None:
-    """None where there is nothing to check."""
+def check_push(invocation: Invocation, ref: PushedRef) -> Outcome | None:
+    """Check the commit that a ref pushes. None if the ref is no commit, or the commit is its own base."""
     repo = invocation.need_repo("a hook")
     commit = find_commit(repo, ref.rev)
     if commit is None:  # a tag may point at a blob
@@ -30,16 +30,9 @@ def check_push(invocation: Invocation, ref: PushedRef) -> Checked | None:
     bases = bases_of_push(repo, commit, ref.destination)
     if commit in bases.commits:
         return None
+
+    def verdict(timeline: Timeline) -> Checked | None:
+        return None if needs_no_check(timeline, bases.commits) else judge(timeline, bases)
+
     source = Commit(repo, commit, ref.name.removeprefix("refs/heads/"))
-    try:
-        snapshot = changed_project(invocation, source, bases.commits)
-    except UnusableProjectError as error:
-        if any(spares_any_project(changed_paths(repo, base, commit), error) for base in bases.commits):
-            return None
-        raise
-    if snapshot is None:
-        return None
-    timeline = Timeline(snapshot)
-    if any(timeline.is_untouched_since(base) for base in bases.commits):
-        return None
-    return judge(timeline, bases)
+    return judge_each(Change(invocation, source, bases.commits), bases.commits, verdict)

@@ -10,9 +10,9 @@ from hashman._util.paths import escapes, parent
 
 
 def no_longer_covered(snapshot: Snapshot, gone: Iterable[tuple[str, str]]) -> list[Notice]:
-    """Warn of files that count as gone, but that only the settings dropped.
+    """Warn of recorded files that still exist, but that the settings no longer cover.
 
-    `gone` holds the architecture and path of each. There is one warning for each architecture.
+    `gone` holds the architecture and path of each file to consider. An architecture gets one warning.
     """
     gone = [(arch, path) for arch, path in gone if not (snapshot.source.bounded and escapes(path))]
     gone = [(arch, path) for arch, path in gone if path != snapshot.project.hashes]  # as for inputs_hash
@@ -39,15 +39,19 @@ def removed_but_present(snapshot: Snapshot, findings: Iterable[Finding]) -> list
 
 
 def dropped_since(snapshot: Snapshot, past: Snapshot) -> list[Notice]:
-    """Warn of files that were recorded in the past, even if the hashes file has been regenerated since."""
-    if past.project is snapshot.project:
+    """Warn of files that `past` recorded and that the settings no longer cover.
+
+    Once the hashes file has been regenerated, only an earlier snapshot shows that they were dropped.
+    """
+    if past.project.has_settings_of(snapshot.project):
         return []
     return no_longer_covered(
-        snapshot, [(key.arch, past.path(key)) for key in sorted(past.hashes.entries, key=past.path)]
+        snapshot, [(key.section, past.path(key)) for key in sorted(past.hashes.entries, key=past.path)]
     )
 
 
 def link_as_file(snapshot: Snapshot) -> list[Notice]:
+    """Warn if the hashes file is a symbolic link that git has checked out as a plain file."""
     path = snapshot.project.hashes
     if not snapshot.source.sees_untracked or snapshot.hashes_on_disk == path:
         return []
@@ -63,7 +67,7 @@ def not_in_git(snapshot: Snapshot) -> list[Notice]:
     for path in source.untracked(snapshot.roots):
         key = snapshot.layout.key(path)
         if key and path != hashes:
-            warnings.append(Notice(kind="untracked", arch=key.arch, path=path, message=message))
+            warnings.append(Notice(kind="untracked", arch=key.section, path=path, message=message))
     if not escapes(hashes) and source.is_untracked(snapshot.real_hashes_path or hashes):
         warnings.append(Notice(kind="untracked", arch=None, path=hashes, message=message))
     return warnings

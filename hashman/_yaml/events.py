@@ -13,7 +13,7 @@ from hashman._errors import ContentError
 
 MAX_DEPTH = 100
 TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep"
-_LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MOST_OPEN_BRACKETS = 1_000
 # A bracket, unless it is plainly closed before any other opens.
 _OPEN_BRACKET = re.compile(rb"""[\[{](?![^\[\]{}"'#!\n]*[\]}])""")
@@ -47,7 +47,7 @@ def events(data: bytes, max_bytes: int, outer: Surroundings = _WHOLE_FILE) -> It
     first_line = outer.lines + 1
     anchors: set[str | None] = set()
     try:
-        for event in yaml.parse(data, _LOADER):
+        for event in yaml.parse(data, LOADER):
             line = event.start_mark.line + first_line if event.start_mark else 0
             if isinstance(event, yaml.ScalarEvent):
                 anchors.add(event.anchor)
@@ -73,10 +73,10 @@ def check_syntax(data: bytes) -> None:
     """Raise what `events` would for a syntax error, if libyaml can look for one quickly by itself."""
     # libyaml's time grows with the square of the depth of brackets.
     too_deep = next(islice(_OPEN_BRACKET.finditer(data), _MOST_OPEN_BRACKETS, None), None)
-    if too_deep or not hasattr(_LOADER, "raw_parse"):
+    if too_deep or not hasattr(LOADER, "raw_parse"):
         return
     try:
-        _LOADER(data).raw_parse()
+        LOADER(data).raw_parse()
     except _FAULTS as error:
         raise _refusal(error) from error
 

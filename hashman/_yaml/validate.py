@@ -10,6 +10,7 @@ from hashlib import blake2b
 import yaml
 
 from hashman._errors import ContentError
+from hashman._util.paths import is_named_as_yaml
 from hashman._yaml.events import ParseError, events
 from hashman._yaml.nodes import (
     DOCUMENTS,
@@ -43,7 +44,7 @@ class Remark:
 
 def inspect(path: str, data: bytes) -> list[Remark]:
     """Warnings about a file. Raises ContentError unless PyYAML reads it or YAML 1.2 allows it."""
-    if not path.lower().endswith((".yaml", ".yml")):
+    if not is_named_as_yaml(path):
         return []
     if len(data) > MAX_BYTES:
         return [Remark("not-validated", f"is larger than {MAX_BYTES >> 20} MiB, so it was not validated")]

@@ -25,8 +25,8 @@ def test_bare(repo):
     bare = repo.clone("bare.git", "--bare")
     bare.hashman("check", "--rev", "HEAD~1")
     assert bare.findings("--rev", "main") == {COMPUTE: "modified"}
-    assert "only comments" in bare.hashman("explain", "--rev", "main").out
-    assert "only comments" in bare.hashman("diff", "HEAD~1", "HEAD").out
+    assert "+ # edited" in bare.hashman("explain", "--rev", "main").out
+    assert "+ # edited" in bare.hashman("diff", "HEAD~1", "HEAD").out
     assert "--rev" in bare.refused("check")
 
 

@@ -28,6 +28,16 @@ def test_the_content_is_compared_and_the_pointer_is_hashed(lfs):
     assert "- peak: 64\n+ peak: 65" in diff(Repo(lfs.path.parent / "linked"), "HEAD~", "HEAD")
 
 
+def test_a_text_file_is_compared_by_its_lines(empty):
+    empty.git("lfs", "install", "--local")
+    empty.git("lfs", "track", "*.h")
+    empty.write("hashman.toml", 'paths = "gen/**"\n')
+    empty.write("gen/size.h", "#define SIZE 13\n")
+    empty.commit(update=True)
+    empty.write("gen/size.h", "#define SIZE 26\n")
+    assert "- #define SIZE 13\n+ #define SIZE 26" in diff(empty)
+
+
 def test_update_validates_the_content(lfs):
     lfs.write(COMPUTE, "a: [\n")
     assert "does not parse" in lfs.hashman("update", code=2).err
@@ -40,7 +50,7 @@ def test_content_that_is_not_at_hand_is_named_and_not_fetched(lfs):
     lfs.commit()
     lfs.git("clone", "-q", lfs.path, "../clone", env={"GIT_LFS_SKIP_SMUDGE": "1"})
     clone = Repo(lfs.path.parent / "clone")
-    (line,) = body(clone, "HEAD~", "HEAD")
+    _, line = body(clone, "HEAD~", "HEAD")
     assert "is in Git LFS" in line
     assert "is in Git LFS, and its content is not on this machine, so" in clone.hashman("update").text
     assert not [path for path in clone.path.glob(".git/lfs/objects/**/*") if path.is_file()]
@@ -50,7 +60,7 @@ def test_a_damaged_object_is_not_taken_for_the_content(lfs):
     for path in lfs.path.glob(".git/lfs/objects/*/*/*"):
         path.chmod(0o644)
         path.write_bytes(path.read_bytes().replace(b"peak: 64", b"peak: 11"))
-    assert "the old version is in Git LFS" in diff(lfs)
+    assert "its content is not shown: it is in Git LFS" in diff(lfs)
 
 
 def test_init_finds_a_template(empty):

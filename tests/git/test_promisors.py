@@ -109,6 +109,7 @@ def test_init(upstream, clone):
     assert 0 < partial.requests <= FEW
 
 
+@pytest.mark.matrix
 def test_explain_through_many_commits(upstream, clone):
     for name in MANY:
         upstream.append(name)
@@ -187,6 +188,7 @@ def test_a_failed_fetch_passes_nothing(clone, source):
 
 
 @pytest.mark.parametrize("command", ["check", "update"])
+@pytest.mark.matrix
 def test_a_failed_fetch_passes_no_commit(upstream, clone, command):
     upstream.branch("side")
     edit_many(upstream, "first: 1", "first: 2", update=False)
@@ -220,3 +222,29 @@ def test_a_full_clone_is_not_asked_what_it_lacks(repo, tmp_path):
     assert "git ls-files" in trace
     assert "git config" not in trace
     assert "git rev-list" not in trace
+
+
+def add_sparse_projects(upstream):
+    for number in range(16):
+        upstream.write(f"p{number}/hashman.toml", f'paths = "{{arch}}.yaml"  # {number}\n')
+        upstream.write(f"p{number}/pyproject.toml", f"# {number}\n")
+        upstream.write(f"p{number}/a.yaml", f"a: {number}\n")
+    upstream.commit(update=True)
+
+
+@pytest.mark.matrix
+def test_settings_are_fetched_in_one_batch(upstream, clone):
+    add_sparse_projects(upstream)
+    partial = clone()
+    assert partial.hashman("list", "-C", "p3").out.endswith("p3/a.yaml\n")
+    assert partial.requests < FEW
+
+
+@pytest.mark.matrix
+def test_the_commit_hook_passes_over_settings_that_it_would_have_to_fetch(upstream, clone):
+    add_sparse_projects(upstream)
+    partial = clone()
+    partial.hook()
+    partial.append("README.md")
+    partial.git("commit", "-am", "change")
+    assert partial.requests == 0

@@ -12,7 +12,10 @@ from hashman._project.settings import KEYS
 
 from support import COMPUTE, ROOT, Repo, commands, needs_git, with_local_hooks
 
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {
+    path: path.read_text()
+    for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+}
 
 
 def page(name):
@@ -71,6 +74,39 @@ def test_the_python_example(repo):
     assert COMPUTE in repo.run(sys.executable, "-c", blocks("docs/python-api.md", "python")[0]).out
 
 
+def test_the_readmes_settings(generated):
+    generated.git("rm", "hashes.json")
+    generated.write("hashman.toml", blocks("README.md", "toml")[0])
+    assert "12 files recorded" in generated.hashman("generate").out
+
+
+def test_the_settings_for_a_generated_rocprofiler_compute(empty):
+    """With a stand-in for split_config.py, which writes a file of each kind that the real one does."""
+    configs = "src/rocprof_compute_soc/analysis_configs/gfx908"
+    written = [
+        f"{configs}/0000_top_stats.yaml",
+        "src/rocprof_compute_soc/profile_configs/sets/gfx908_sets.yaml",
+        "docs/data/metrics_description.yaml",
+        "tools/autogen_hash.yaml",
+    ]
+    for path in [*written, f"{configs}/config_delta/gfx950_diff.yaml"]:
+        empty.write(path, "a: 1\n")
+    empty.hashman("--compute-all", "src/rocprof_compute_soc/analysis_configs")
+    empty.write("tools/unified_config.yaml", "a: 2\n")
+    empty.write("tools/unified_sets.yaml", "a: 2\n")
+    script = f"import shutil\nfor path in {written}: shutil.copy('tools/unified_config.yaml', path)\n"
+    empty.write("tools/split_config.py", script)
+    empty.commit()
+    empty.write("hashman.toml", blocks("docs/rocprofiler-compute.md", "toml")[0])
+    empty.hashman("generate", "--stage")
+    assert empty.git("diff", "--name-only") == ""
+    assert [project["files"] for project in empty.report("--staged")["projects"]] == [5, 6]
+    assert b'"0000_top_stats.yaml"' in empty.read("src/utils/.config_hashes.json")
+    empty.hashman("generate", "--check")
+    empty.hashman("--detect-changes", configs.rpartition("/")[0], "src/utils/.config_hashes.json")
+    empty.run("sh", "-c", "hashman list --project configs | md5sum -c")
+
+
 def test_the_settings_example(empty):
     empty.write("hashman.toml", blocks("docs/settings.md", "toml")[0])
     empty.write("boards/arm/net/wlan.yml", "a: 1\n")
@@ -111,7 +147,7 @@ def test_every_setting_hook_input_and_python_name_is_in_the_reference():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links(path):
-    assert path.name == "README.md" or f"(docs/{path.name})" in page("README.md")
+    assert path.name == "README.md" or f"({path.relative_to(ROOT)})" in page("README.md")
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[path]):
         headings = re.findall("^#+ (.*)", (path.parent / (target or path.name)).read_text(), re.MULTILINE)
         assert not anchor or anchor in [

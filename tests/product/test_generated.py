@@ -73,12 +73,12 @@ def test_a_report_names_the_mistake(generated, form):
         generated.git("checkout", path)
 
 
-def test_the_gate_offers_no_fix(generated):
+def test_the_gate_offers_fix_with_the_generator(generated):
     generated.branch("topic")
     generated.append(TEMPLATE)
     generated.commit()
     out = generated.hashman("ci", "--base", "main", code=1).out
-    assert "hashman generate && git add" in out and "hashman fix" not in out
+    assert "hashman generate --stage" in out and "hashman fix --generate --base main" in out
 
 
 @pytest.mark.parametrize("manager", MANAGERS)
@@ -93,6 +93,7 @@ def test_the_hooks_advice_ends_in_a_commit_that_passes(either_form, manager, hoo
     repo.write("chips/gfx400.json", repo.read(CHIP))
     repo.git("add", "chips")
     repo.remove("chips/gfx100.json")
+    repo.remove("configs/gfx100")
     repo.append(TEMPLATE)  # which a manager hides from the hook
     assert "were not regenerated" in refused_then_mended(repo)
     assert repo.git("status", "--porcelain") == "?? notes.txt"
@@ -177,8 +178,9 @@ def collided(generated):
 
 @merge_tree
 @pytest.mark.parametrize("with_driver", [False, True])
+@pytest.mark.matrix
 def test_two_changes_of_inputs_take_the_generator(collided, with_driver):
-    assert "`hashman generate`" in collided.hashman("fix", "--base", "main", code=1).out
+    assert "hashman fix --generate" in collided.hashman("fix", "--base", "main", code=1).out
     if with_driver:
         collided.hashman("merge-driver", "--install")
     said = collided.git("merge", "main", code=1)
@@ -199,7 +201,7 @@ def test_fix_records_nothing(generated):
     generated.branch("topic")
     generated.append(OUTPUT)
     generated.commit()
-    assert "Run `hashman generate`" in generated.refused("fix", "--base", "main")
+    assert "hashman fix --generate" in generated.refused("fix", "--base", "main")
 
 
 @merge_tree

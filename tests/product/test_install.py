@@ -1,8 +1,12 @@
+import os
+import shutil
 import sys
 
 import pytest
 
 from support import COMPUTE, HASHES, ROOT
+
+NO_HASHMAN = {"PATH": os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])}
 
 pytestmark = pytest.mark.install
 
@@ -20,7 +24,9 @@ def test_installed_outside_the_checkout(repo, source, tmp_path, how):
     repo.run(hashman, "check", cwd="configs")
     repo.hook(program=f"'{hashman}'")
     repo.append(COMPUTE)
-    assert str(hashman) in repo.paste(repo.git("commit", "-am", "change", code=1), anywhere=True)
+    assert str(hashman) in repo.paste(
+        repo.git("commit", "-am", "change", code=1, env=NO_HASHMAN), anywhere=True
+    )
     repo.git("commit", "-am", "change")
     out = repo.run(hashman, "init").out
     has_origin = f"rev: {source.git('rev-parse', 'HEAD')}" in out
@@ -35,6 +41,7 @@ def test_the_tutorials_snippet_under_pre_commit(repo, source):
     repo.run("pre-commit", "install")
     repo.append(COMPUTE)
     repo.git("add", "-A")
-    assert "py_env" in repo.paste(repo.git("commit", "-m", "change", code=1), anywhere=True)
+    assert " hashman update --staged && git add " in repo.git("commit", "-m", "change", code=1)
+    assert "py_env" in repo.paste(repo.git("commit", "-m", "change", code=1, env=NO_HASHMAN), anywhere=True)
     assert "Passed" in repo.git("commit", "-m", "change")
     assert HASHES in repo.git("show", "--name-only")

@@ -135,6 +135,7 @@ def test_commit_hooks_and_their_advice(repo, hook, manager):
 
 
 @pytest.mark.parametrize("path", ONE_OF_EACH)
+@pytest.mark.matrix
 def test_the_hook_sees_each_root_alone(repo, path):
     repo.hook()
     scale(repo, path)
@@ -212,6 +213,7 @@ def test_the_driver_merges_two_edits_of_one_file(repo, path):
 
 @merge_tree
 @pytest.mark.parametrize("path", [VALUES, BASE])
+@pytest.mark.matrix
 def test_the_driver_names_a_clashing_file_by_its_path(repo, path):
     repo.hashman("merge-driver", "--install")
     diverge(repo, ("replicas: 1", "replicas: 2"), ("replicas: 1", "replicas: 3"), path)
@@ -317,10 +319,10 @@ def test_shared_files_never_come_or_go_as_an_architecture(repo):
     repo.git("checkout", "HEAD^", BASE, "values.yaml")
     texts += [diff(repo), repo.hashman("check", code=1).text, repo.hashman("update").text]
     for text in texts:
-        assert BASE in text and "architecture" not in text, text
-    assert diff(repo).startswith("2 files changed in _shared,")
+        assert BASE in text and "architecture" not in text and "_shared" not in text, text
+    assert diff(repo).startswith("2 files changed, since")
     repo.append(APP)
-    assert diff(repo).startswith("3 files changed in 1 architecture and _shared,")
+    assert diff(repo).startswith("3 files changed in 1 architecture, since")
 
 
 def test_a_renamed_architecture_is_told_as_such(repo):
@@ -363,6 +365,7 @@ def test_list_names_files_that_open(repo, source):
     ],
     ids=str,
 )
+@pytest.mark.matrix
 def test_update_records_only_what_is_named(repo, name, recorded):
     scale(repo, *ONE_OF_EACH)
     repo.hashman("update", name)
@@ -431,7 +434,7 @@ def test_a_tree_that_is_half_encrypted(empty):
     report = empty.report()
     assert report["findings"] == [] and report["warnings"] == []
     (note,) = body(empty)
-    assert note.startswith("Also changed, but not covered, so not shown: env/dev/enc-db.yaml")
+    assert note.startswith("Also changed, but not covered, so not shown: 5 files: env/dev/enc-db.yaml")
     scale(empty, plain[0])
     empty.git("add", "-A")
     assert "enc-" not in refused_then_mended(empty)

@@ -24,6 +24,7 @@ PINS = (ROOT / "scripts/action-requirements.txt").read_text()
     ],
     ids=lambda value: value[:16],
 )
+@pytest.mark.matrix
 def test_schema(empty, schema, text):
     empty.write("recipe.yml", text)
     flags = {"gitlab-ci": ["--data-transform", schema], "azure-pipelines": ["--regex-variant", "nonunicode"]}
@@ -101,16 +102,21 @@ def test_action_passes_its_inputs(empty):
     definition = yaml.safe_load(ACTION)
     (step,) = definition["runs"]["steps"]
 
-    def run(**inputs):
+    def run(code=0, inherited=None, **inputs):
         values = {name: own["default"] for name, own in definition["inputs"].items()} | inputs
         env = {name: values[text.strip("${ }").removeprefix("inputs.")] for name, text in step["env"].items()}
         env |= {"GITHUB_ACTION_PATH": str(ROOT), "RUNNER_TEMP": str(empty.path)}
-        return empty.run("bash", "-c", step["run"], env=env)
+        return empty.run("bash", "-c", step["run"], env=(inherited or {}) | env, code=code)
 
     assert run().out.split() == ["ci", "-C", "."]
     done = run(configs="c", hashes="h", archs="*", base="b", fix="True", signoff="true", token="secret")
     assert " ".join(done.out.split()) == "ci -C . --configs c --hashes h --archs * --base b --fix --signoff"
     assert done.err == "secret"
+    assert run(inherited={"HASHMAN_TOKEN": "from the step"}).err == "from the step"
+    done = run(hashes="h", token="secret", **{"generate-check": "true"})
+    assert " ".join(done.out.split()) == "ci -C . --hashes h generate --check -C . --hashes h"
+    assert done.err == "secret"  # once: the generator's run does not get it
+    assert "Use two jobs" in run(code=2, fix="true", **{"generate-check": "true"}).out
 
 
 def gitlab():
@@ -147,6 +153,7 @@ def test_recipe(forge, source, service, tmp_path_factory):
 
 
 @pytest.mark.parametrize(("target", "code"), [("main", 0), ("", 1)])
+@pytest.mark.matrix
 def test_the_line_for_other_services(forge, target, code):
     checkout(forge, "good-merge", 1).run(
         "sh", "-c", recipe("Other services"), env={"TARGET": target}, code=code

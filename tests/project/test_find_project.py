@@ -5,6 +5,8 @@ import pytest
 
 from support import HASHES, SETTINGS, SOURCES
 
+pytestmark = pytest.mark.no_settings
+
 
 @pytest.mark.parametrize("source", SOURCES, ids=str)
 @pytest.mark.parametrize("folder", ["", "configs/gfx100/config_delta"])
@@ -36,12 +38,12 @@ def test_monorepo_without_deltas(monorepo, folder):
     assert monorepo.git("diff", "--numstat", "--", f"*{HASHES}").split()[:2] == ["1", "1"]
 
 
-def test_several_projects_are_named(monorepo):
+def test_several_bare_projects(monorepo):
     shutil.copytree(monorepo.path / "projects/compute", monorepo.path / "projects/copy")
-    monorepo.hashman("check")  # a tracked project wins over an untracked copy
+    assert monorepo.report()["files"] == 18
     monorepo.commit()
-    message = monorepo.refused("check")
-    assert "projects/compute/tools" in message and "projects/copy/tools" in message and "-C" in message
+    message = monorepo.refused("check", cwd="projects/blas")
+    assert "../compute/tools" in message and "../copy/tools" in message and "-C" in message
     assert "projects/copy/tools" in monorepo.hashman("check", "-C", "projects/copy").out
 
 

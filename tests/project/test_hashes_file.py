@@ -47,6 +47,7 @@ SAVED = {
 
 
 @pytest.mark.parametrize("how", SAVED)
+@pytest.mark.matrix
 def test_reads_the_same_however_it_was_saved(repo, how):
     repo.append(COMPUTE)
     clean = repo.report()

@@ -81,6 +81,7 @@ def test_a_pattern_that_climbs(empty):
     ],
     ids=len,
 )
+@pytest.mark.matrix
 def test_an_excluded_file_warns_only_in_the_change_that_excludes_it(empty, settings):
     files = ["c/x/a.yaml", "c/x/enc-a.yaml", "c/x/deep/enc-b.yaml"]
     everything = settings.replace('"!', '"!never')
@@ -103,7 +104,7 @@ def test_warnings_for_the_other_ending_and_an_idle_pattern(empty):
     assert warnings(empty) == [("dev", "dev.yml"), (None, "hashman.toml")]
 
 
-def test_a_hook_lists_only_what_the_patterns_reach(empty, tmp_path):
+def test_a_hook_lists_the_index_and_its_base_once(empty, tmp_path):
     recorded(empty, 'paths = ["values-{arch}.yaml", "apps/{arch}/*.yaml"]', "values-a.yaml", "apps/a/b.yaml")
     empty.write("unrelated/file.txt", "")
     empty.commit()
@@ -115,7 +116,7 @@ def test_a_hook_lists_only_what_the_patterns_reach(empty, tmp_path):
         for line in (tmp_path / "trace").read_text().splitlines()
         if " ls-files " in line or " ls-tree -r " in line
     ]
-    assert listings and all(" -- " in line for line in listings)
+    assert len(listings) == 2
 
 
 BAD = {

@@ -7,6 +7,8 @@ from support import (
     needs_git,
 )
 
+pytestmark = pytest.mark.no_settings
+
 
 def covered(repo, settings):
     repo.write("hashman.toml", SETTINGS + settings)
@@ -65,8 +67,8 @@ BAD = {
     SETTINGS.replace('".', '"/tmp/.'): ["hashes is", "absolute"],
     SETTINGS.replace('"configs"', "'.\\configs'"): ["configs has a backslash"],
     SETTINGS.replace('"configs"', '"nowhere"'): ["configs: no architecture found"],
-    'configs = "configs"': ['"hashes" is missing'],
-    "[tool.hashman]\n" + SETTINGS: ["under no [table]"],
+    'hashes = "h.json"': ['"configs" or "paths" is missing'],
+    "[tool.hashman]\n" + SETTINGS: ["or under [project.NAME]"],
     "configs = “configs”": ["not valid TOML", "straight quotes"],
     SETTINGS.encode("utf-16"): ["not UTF-8"],
 }
@@ -119,3 +121,20 @@ def test_a_nul_in_paths(repo, pattern):
 def test_a_message_is_one_line(repo, value):
     repo.write("hashman.toml", f"{SETTINGS}message = {value}\n")
     assert "message must be" in repo.refused("check")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("hashman.toml", SETTINGS.encode("utf-16"), "is not UTF-8 text"),
+        ("hashman.toml", "#" * (2**20 + 1), "is larger than 1 MiB"),
+        ("hashman.toml", '[project."a/b"]\nconfigs = "configs"\n', "cannot be that of a file"),
+        ("hashman.toml", '[project]\nconfigs = "configs"\n', "a project has no name"),
+        ("hashman.toml", 'configs = "configs"\nhashes = "configs/gfx100"\n', "is not a file"),
+        ("pyproject.toml", "[tool]\nhashman = 1\n", "is not a table"),
+    ],
+    ids=["UTF-16", "large", "name", "no name", "folder", "no table"],
+)
+def test_settings_that_cannot_be_used_name_the_cause(repo, name, content, said):
+    repo.write(name, content)
+    assert said in repo.hashman("check", code=2).err

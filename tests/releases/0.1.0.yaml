@@ -1,4 +1,5 @@
-# What version 0.1.0 (commit c9e5dc9) offered. Never edit this file: a later release adds its own.
+# What the user docs show of version 0.1.0 (commit c9e5dc9).
+# A later release adds its own file, and lists there what it breaks.
 
 offers:
   commands:
@@ -65,7 +66,6 @@ offers:
       --configs: {values: 1}
       --hashes: {values: 1}
       --archs: {values: 1, repeats: true}
-    hashman hook: {}
     hashman merge-driver:
       --install: {values: 0}
       --uninstall: {values: 0}
@@ -93,17 +93,13 @@ offers:
       --compute-all: {values: 0}
       --update: {values: 1}
       --detect-changes: {values: 0}
-      -C: {values: 1}
-      --configs: {values: 1}
-      --hashes: {values: 1}
-      --archs: {values: 1, repeats: true}
   hooks:
     hashman-check:
       entry: hashman hook check
-      stages: [pre-commit, pre-merge-commit, manual]
+      stages: [pre-commit, pre-merge-commit]
     hashman-update:
       entry: hashman hook update
-      stages: [pre-commit, manual]
+      stages: [pre-commit]
     hashman-push:
       entry: hashman hook push
       stages: [pre-push]

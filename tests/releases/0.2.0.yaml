@@ -1,4 +1,4 @@
-# What version 0.2.0 added to 0.1.0. Never edit this file: a later release adds its own.
+# What version 0.2.0 added to 0.1.0. A later release adds its own file, and lists there what it breaks.
 
 offers:
   commands:

@@ -1,4 +1,4 @@
-# What version 0.3.0 added to 0.2.0. Never edit this file: a later release adds its own.
+# What version 0.3.0 added to 0.2.0. A later release adds its own file, and lists there what it breaks.
 
 offers:
   commands:
@@ -36,3 +36,13 @@ generated_settings:
     hashes = "hashes.json"
     inputs = "chips/*.json"
     generate = "python generate.py"
+
+# Each script runs in fixtures/generated, and ends with this exit code.
+generated_scripts:
+  regenerate after an edit: {exit: 0, run: echo >> templates/cache.yaml && hashman generate && hashman check}
+  update after a hand edit: {exit: 2, run: echo >> configs/gfx100/cache.yaml && hashman update}
+  regenerate after an input was removed: {exit: 0, run: rm chips/gfx300.json && hashman generate}
+  regenerate after a hand edit was recorded:
+    {exit: 0, run: echo >> configs/gfx100/cache.yaml && hashman update --force && hashman generate}
+  old flag after a hand edit:
+    {exit: 0, run: echo >> configs/gfx100/cache.yaml && hashman --compute-all configs hashes.json}

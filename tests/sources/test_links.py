@@ -46,6 +46,7 @@ def test_bad_links(repo, target, cause):
 
 
 @pytest.mark.parametrize("target", ["../build/gone.json", "/opt/sdk", "../../outside", "link"])
+@pytest.mark.matrix
 def test_a_bad_link_matters_only_where_a_pattern_names_it(empty, target):
     empty.write(
         "hashman.toml", f'paths = ["**/values-{{arch}}.yaml", "**/base/*.yaml"]\nhashes = "{HASHES}"\n'

@@ -30,6 +30,7 @@ def test_a_write_that_fails_half_way(repo, source):
     assert "File too large" in repo.refused("update", *source, preexec_fn=full_disk)
 
 
+@pytest.mark.slow
 def test_six_updates_at_once(repo):
     names = [f"configs/gfx{arch}00/{name}.yaml" for arch in (1, 2, 3) for name in ("compute", "memory")]
     for name in names:
@@ -39,6 +40,7 @@ def test_six_updates_at_once(repo):
     repo.hashman("check")
 
 
+@pytest.mark.no_settings
 def test_keeps_the_mode_and_writes_through_a_link(repo):
     repo.git("mv", HASHES, "real.json")
     repo.link(HASHES, "real.json")

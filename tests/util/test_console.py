@@ -17,6 +17,7 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_verdict(repo, args, code):
 
 
 @pytest.mark.parametrize("command", ["check", "update", "diff", "explain", "init"])
+@pytest.mark.matrix
 def test_a_locale_that_is_not_utf8(repo, command):
     repo.write("configs/gfx200/größe.yaml", "→: 1\n")
     repo.commit(update=True)
@@ -30,6 +31,27 @@ def test_colour_only_on_a_terminal(repo):
     repo.append(COMPUTE)
     assert b"\x1b[33mmodified" in on_terminal(repo, HASHMAN, "check")
     assert b"\x1b" not in on_terminal(repo, HASHMAN, "check", NO_COLOR="1")
+
+
+@pytest.mark.parametrize("command", ["check", "diff", "explain"])
+def test_force_color_colours_a_pipe(repo, command):
+    repo.append(COMPUTE, "added: 1\n")
+
+    def is_coloured(**env):
+        return "\x1b" in repo.hashman(command, env=env, code=int(command == "check")).out
+
+    assert is_coloured(FORCE_COLOR="1", TERM="dumb")
+    assert not is_coloured(FORCE_COLOR="1", NO_COLOR="1")
+    assert not is_coloured(FORCE_COLOR="0")
+
+
+@pytest.mark.parametrize(
+    "line", ["list", "check --format json", "diff --format json", "diff --format markdown"]
+)
+def test_force_color_leaves_output_for_programs_alone(repo, line):
+    repo.append(COMPUTE, "added: 1\n")
+    out = repo.hashman(*line.split(), env={"FORCE_COLOR": "1"}, code=None).out
+    assert out and "\x1b" not in out
 
 
 def test_output_that_cannot_be_written(repo):

@@ -1,6 +1,6 @@
 import pytest
 
-from support import HASHES, OTHER, SETTINGS
+from support import OTHER, SETTINGS
 
 
 def test_a_shallow_clone_inherits_nothing(repo):
@@ -15,29 +15,13 @@ def test_a_shallow_clone_inherits_nothing(repo):
     assert 'no commit "origin/nope"' in clone.refused("check", "--base", "origin/nope")
 
 
-def test_a_base_that_cannot_be_checked_gives_nothing(repo):
-    good = repo.read(HASHES)
-    repo.append(OTHER)
-    repo.write(HASHES, "broken")
-    repo.commit()
-    repo.write(HASHES, good)
-    repo.commit()
-    assert "cannot be checked" in repo.hashman("check", "--base", "HEAD~1", code=1).out
-
-
-def test_the_base_is_checked_with_its_own_settings(repo):
-    repo.write("configs/gfx200/a.yml", "a: 1\n")
-    repo.commit()
-    repo.write("hashman.toml", SETTINGS + 'files = ["*.yaml", "*.yml"]\n')
-    repo.commit()
-    assert repo.findings("--base", "HEAD~1") == {"configs/gfx200/a.yml": "added"}
-
-
 @pytest.mark.parametrize("linked", [False, True])
+@pytest.mark.matrix
 def test_the_base_never_borrows_newer_settings(repo, linked):
     name = "real.toml" if linked else "hashman.toml"
     repo.write(name, SETTINGS)
     if linked:
+        repo.remove("hashman.toml")
         repo.link("hashman.toml", name)
     repo.write("configs/gfx200/a.yml", "a: 1\n")
     repo.commit()

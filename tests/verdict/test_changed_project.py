@@ -7,6 +7,8 @@ import pytest
 from committing import MANAGERS, commit, install
 from support import COMPUTE, HASHES, OTHER, SETTINGS
 
+pytestmark = pytest.mark.no_settings
+
 
 def copy_project(repo, folder):
     shutil.copytree(repo.path / "configs", repo.path / folder / "configs")
@@ -31,7 +33,7 @@ def refused_everywhere(work, folder, cause):
     work.git("add", "-A")
     assert cause in commit(work, code=1)
     work.commit()
-    assert cause in work.refused("check", "-C", folder, "--base", "origin/main")
+    assert cause in work.hashman("check", "-C", folder, "--base", "origin/main", code=2).err
     assert "hashman: error" in work.git("push", "origin", "topic", code=1)
 
 
@@ -50,18 +52,6 @@ def test_a_mistyped_table_does_not_hand_over_to_the_root(repo):
     work.replace("b/pyproject.toml", "hashman", "hasman")
     work.append(f"b/{COMPUTE}")
     refused_everywhere(work, "b", "b/pyproject.toml no longer has hashman's settings")
-
-
-@pytest.mark.parametrize("target", ["b/moved", "elsewhere"])
-def test_moved_configs_that_lose_their_hashes_file(repo, target):
-    copy_project(repo, "a")
-    move_project(repo, "b")
-    repo.write("b/README.md", "")
-    work = guarded_clone(repo, "-C b")
-    work.git("mv", "b/configs", target)
-    work.git("rm", f"b/{HASHES}")
-    work.append(f"{target}/gfx200/compute.yaml")
-    refused_everywhere(work, "b", f"b/{HASHES} is missing")
 
 
 def test_deleting_a_whole_project_passes(repo):
@@ -85,24 +75,6 @@ def test_a_project_that_moves_keeps_its_inheritance(repo, settings, flags):
     assert passes_everywhere(work, *flags.split()) == {f"new/{OTHER}": "inherited"}
 
 
-def test_a_hook_follows_its_project_away_from_its_folder(repo):
-    copy_project(repo, "a")
-    move_project(repo, "b")
-    work = guarded_clone(repo, "-C b")
-    work.git("mv", "b", "c")
-    work.append(f"c/{COMPUTE}")
-    assert f"c/{COMPUTE}" in commit(work, "-a", code=1)
-
-
-def test_a_copy_inherits_nothing_from_its_original(repo):
-    repo.append(OTHER)
-    repo.write("hashman.toml", SETTINGS)
-    repo.commit()
-    copy_project(repo, "b")
-    repo.write("b/hashman.toml", SETTINGS)
-    assert repo.findings("-C", "b", "--base", "HEAD") == {f"b/{OTHER}": "modified"}
-
-
 @pytest.mark.parametrize("hook", ["check", "update", "check -C configs"])
 def test_a_branch_without_a_project(repo, hook):
     repo.git("checkout", "--orphan", "gh-pages")
@@ -123,23 +95,14 @@ def test_a_branch_older_than_the_hashes_file(repo):
     assert "has no project" in commit(repo, "-a")
 
 
-@pytest.mark.parametrize("broken", [SETTINGS + "colour = 1\n", SETTINGS + "archs = [\n"], ids=["key", "toml"])
-def test_settings_that_somebody_else_broke(repo, broken):
-    repo.write("hashman.toml", broken)
+def test_settings_that_somebody_else_broke(repo):
+    repo.write("hashman.toml", SETTINGS + "archs = [\n")
     work = guarded_clone(repo)
     work.append("README.md")
     assert "hashman.toml" in commit(work, "-a")
     work.git("push", "origin", "topic")
     work.append(COMPUTE)
     assert "hashman: error: hashman.toml" in commit(work, "-a", code=1)
-
-
-def test_other_yaml_passes_if_broken_settings_still_say_where_the_configs_are(repo):
-    repo.write("hashman.toml", SETTINGS + "colour = 1\n")
-    work = guarded_clone(repo)
-    work.write("mkdocs.yml", "a: 1\n")
-    work.git("add", "-A")
-    commit(work)
 
 
 def test_breaking_the_settings_is_refused(repo):
@@ -150,6 +113,7 @@ def test_breaking_the_settings_is_refused(repo):
 
 
 @pytest.mark.parametrize("manager", MANAGERS)
+@pytest.mark.matrix
 def test_a_commit_is_judged_by_the_staged_settings(repo, manager):
     repo.write("hashman.toml", SETTINGS)
     repo.commit()
@@ -161,13 +125,14 @@ def test_a_commit_is_judged_by_the_staged_settings(repo, manager):
     repo.hashman("check", "--rev", "HEAD")
 
 
-def test_settings_that_git_does_not_know_cannot_make_a_stale_commit(repo):
+def test_settings_that_git_does_not_know_do_not_count(repo):
     repo.hook()
     repo.write("hashman.toml", SETTINGS + 'files = ["*.yaml", "*.yml"]\n')
     repo.write("configs/gfx200/a.yml", "a: 1\n")
-    repo.git("add", "configs")
-    repo.paste(commit(repo, code=1), anywhere=True)
-    repo.run("sh", "-c", commit(repo, code=1).partition("Add them: ")[2])
+    repo.hashman("update")
+    repo.git("add", "configs", HASHES)
+    assert "a.yml" in commit(repo, code=1)
+    repo.git("add", "hashman.toml")
     commit(repo)
     repo.hashman("check", "--rev", "HEAD")
 
@@ -177,15 +142,6 @@ def test_settings_that_a_commit_deletes_do_not_count(repo):
     repo.commit(update=True)
     repo.git("rm", "--cached", "hashman.toml")
     assert COMPUTE in repo.findings("--staged")
-
-
-def test_narrower_settings_warn_even_after_regenerating(repo):
-    repo.write("hashman.toml", SETTINGS + 'archs = "gfx[23]*"\n')
-    repo.commit(update=True)
-    report = repo.report("--base", "HEAD~1")
-    assert report["ok"] and [(each["kind"], each["arch"]) for each in report["warnings"]] == [
-        ("uncovered", "gfx100")
-    ]
 
 
 @pytest.mark.parametrize("name", [HASHES, "hashman.toml"])

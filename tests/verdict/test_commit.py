@@ -106,7 +106,7 @@ def test_a_linked_worktree(repo, manager):
 
 def test_a_project_in_a_subfolder_of_a_linked_worktree(repo):
     (repo.path / "sub").mkdir()
-    repo.git("mv", "configs", HASHES, "sub")
+    repo.git("mv", "configs", HASHES, "hashman.toml", "sub")
     repo.commit()
     repo.managed_hooks("hashman-check", args=["-C", "sub"])
     repo.git("worktree", "add", "../linked")
@@ -117,6 +117,7 @@ def test_a_project_in_a_subfolder_of_a_linked_worktree(repo):
 
 
 @needs_git(2, 34)
+@pytest.mark.no_settings
 def test_a_sparse_checkout_without_the_hashes_file(repo):
     repo.write("meta/keep", "")
     repo.git("mv", HASHES, "meta")

@@ -31,6 +31,7 @@ def verdict(repo, passes, base="origin/main", *push):
     return text
 
 
+@pytest.mark.slow
 def test_cherry_picks_onto_a_release_branch(work):
     work.git("push", "origin", "main:refs/heads/release")
     whole = record(work, COMPUTE)
@@ -75,6 +76,7 @@ def test_a_backport_inherits_the_release_branchs_own_drift(work):
     verdict(work, True, "origin/release")
 
 
+@pytest.mark.slow
 def test_a_long_lived_branch_that_merges_main(work):
     work.branch("long")
     for turn in range(2):
@@ -112,7 +114,7 @@ def test_pushes_with_nothing_to_judge(work):
     work.git("push", "origin", "v1")
     work.git("push", "origin", ":copy")
     work.git("checkout", "--orphan", "gh-pages")
-    work.git("rm", "-rf", "configs", HASHES)
+    work.git("rm", "-rf", "configs", HASHES, "hashman.toml")
     work.commit()
     work.git("push", "origin", "gh-pages")
 
@@ -151,6 +153,7 @@ def test_a_first_push_of_a_stale_root_commit(repo):
     assert COMPUTE in repo.git("push", "origin", "root", code=1)
 
 
+@pytest.mark.no_settings
 def test_a_project_that_loses_its_hashes_file_is_not_mistaken_for_its_neighbour(repo):
     shutil.copytree(repo.path / "configs", repo.path / "a/configs")
     shutil.copy(repo.path / HASHES, repo.path / "a")

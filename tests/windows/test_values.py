@@ -1,8 +1,10 @@
 """Windows' paths, names and quoting as values, on any system."""
 
 import ntpath
+import os
 import re
 import shlex
+import shutil
 import sys
 from types import SimpleNamespace
 
@@ -80,7 +82,8 @@ def test_a_hooks_advice_is_one_command_a_line(repo):
     repo.path = repo.path.rename(repo.path.with_name("my repo"))
     repo.append(COMPUTE)
     repo.git("add", COMPUTE)
-    report = repo.git("commit", "-m", "edit", code=1)
+    no_hashman = os.path.dirname(shutil.which("git"))  # so that the advice has full paths to quote
+    report = repo.git("commit", "-m", "edit", code=1, env={"PATH": no_hashman})
     assert "&&" not in report and "'" not in report
     for line in re.findall(r"^(?:Record them|Then): +(.*)$", report, re.MULTILINE):
         repo.run("bash", "-c", line, cwd="..")

@@ -14,6 +14,7 @@ from support import COMPUTE, MEMORY
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )
+@pytest.mark.matrix
 def test_refuses_a_broken_config(repo, content, cause):
     repo.write(COMPUTE, content)
     message = repo.refused("update")

@@ -82,6 +82,7 @@ def test_the_second_parser_is_not_imported_from_the_project(repo):
 
 
 @pytest.mark.parametrize(("start", "mebibytes"), [("a: 1\n", 64), (ONLY_1_2, 4)])
+@pytest.mark.matrix
 def test_a_file_too_large_to_validate_is_recorded_with_a_warning(repo, start, mebibytes):
     repo.write(COMPUTE, start + "#" * (mebibytes << 20))
     result = hashman.update(repo.path)
@@ -91,6 +92,7 @@ def test_a_file_too_large_to_validate_is_recorded_with_a_warning(repo, start, me
     assert f"larger than {mebibytes} MiB" in warning.message
 
 
+@pytest.mark.slow
 def test_a_large_file_without_validation_gets_no_warning(repo):
     repo.write("hashman.toml", f'configs = "configs"\nhashes = "{HASHES}"\nvalidate = false\n')
     repo.write(COMPUTE, "#" * (65 << 20))

@@ -31,7 +31,7 @@ from hashman._util.records import Record
 from hashman._util.shell import spell_argument
 from hashman._util.text import some
 from hashman._verdict.drift import differing_keys, drift_against, find_drift
-from hashman._verdict.judge import Checked
+from hashman._verdict.outcome import Outcome
 from hashman._verdict.timeline import Timeline
 
 _MOST_PATHS = 200  # beyond this a shell may refuse the line, so architectures are named instead
@@ -88,7 +88,7 @@ def forgotten_files(staged: Snapshot, failing: list[Finding]) -> list[str]:
         return []
     keys = staged.hashes.entries.keys() - staged.files
     with suppress(HashmanError):  # there may be no commit yet
-        keys -= Timeline(staged).with_its_own_settings("HEAD").hashes.entries.keys()
+        keys -= Timeline(staged).project_in("HEAD").hashes.entries.keys()
     worktree = Snapshot(staged.invocation, open_worktree(staged.invocation), staged.project)
     if len(keys) != len(failing) or worktree.scan.problems:
         return []
@@ -96,16 +96,24 @@ def forgotten_files(staged: Snapshot, failing: list[Finding]) -> list[str]:
         return []
     paths = {worktree.files[key].real_path for key in keys}
     return _with_new_archs_as_folders(
-        worktree, paths, sorted({key.arch for key in keys}), worktree.source.below
+        worktree, paths, sorted({key.arch for key in keys if key.arch}), worktree.source.below
     )
 
 
 class Verdict(Record):
-    """A check's result, with all that a report says besides."""
+    """One project's result, with all that a report says besides."""
 
     result: CheckResult
     advice: list[Step]
     project: ProjectView
+    is_merges_fault: bool = False  # whether the files are stale only in a merge of the branch with its target
+
+
+class Verdicts(Record):
+    """What a report says of a whole run."""
+
+    outcome: Outcome
+    projects: list[Verdict]
 
 
 class _UnstagedEntries(Record):
@@ -208,7 +216,7 @@ def _folder_of(snapshot: Snapshot, arch: str, path: str) -> str:
 
 def _arch_folders(snapshot: Snapshot, paths: Collection[str]) -> list[str]:
     """A shorter list that takes in these paths."""
-    archs = {snapshot.path(key): key.arch for key in {*snapshot.files, *snapshot.hashes.entries}}
+    archs = {snapshot.path(key): key.section for key in {*snapshot.files, *snapshot.hashes.entries}}
     return sorted({_folder_of(snapshot, archs[path], path) if path in archs else path for path in paths})
 
 
@@ -266,7 +274,7 @@ def advise(snapshot: Snapshot, result: CheckResult, alternatives: Sequence[Step]
     steps = _go_to_commit(snapshot, source.commit_name) if source.commit_name else []
     then_commit = [Step(label="Then commit that.")] if source.commit_name else []
     if snapshot.project.is_generated:
-        steps += regenerate(snapshot, failing_findings(result)) + then_commit
+        steps += regenerate(snapshot, failing_findings(result)) + then_commit + list(alternatives)
         if _commit_kind(snapshot) == "paths":
             steps.append(Step(label="Then name all of those in the commit too."))
     else:
@@ -277,6 +285,12 @@ def advise(snapshot: Snapshot, result: CheckResult, alternatives: Sequence[Step]
     return steps
 
 
-def with_advice(checked: Checked, alternatives: Sequence[Step] = ()) -> Verdict:
-    snapshot, result = checked.snapshot, checked.result
-    return Verdict(result=result, advice=advise(snapshot, result, alternatives), project=view_of(snapshot))
+def with_advice(
+    outcome: Outcome, alternatives: Callable[[Snapshot], Sequence[Step]] | None = None
+) -> Verdicts:
+    verdicts = []
+    for checked in outcome.checked:
+        snapshot, result = checked.snapshot, checked.result
+        advice = advise(snapshot, result, alternatives(snapshot) if alternatives and not result.ok else ())
+        verdicts.append(Verdict(result=result, advice=advice, project=view_of(snapshot)))
+    return Verdicts(outcome=outcome, projects=verdicts)

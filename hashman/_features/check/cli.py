@@ -7,14 +7,15 @@ import sys
 
 import click
 
-from hashman._errors import HashmanError
+from hashman._errors import HashmanError, raise_all
 from hashman._features.check import report
-from hashman._features.check.advice import Verdict, with_advice
+from hashman._features.check.advice import Verdicts, with_advice
 from hashman._features.check.formats import FORMATS, Format
 from hashman._features.options import (
     PATH,
     SharedOptions,
     format_option,
+    open_projects,
     open_snapshot,
     open_source,
     pass_shared,
@@ -30,12 +31,12 @@ from hashman._util.text import document
 from hashman._verdict.check import check
 
 
-def _print(verdict: Verdict, form: Format) -> None:
-    console.write(form.stdout(verdict))
+def _print(verdicts: Verdicts, form: Format) -> None:
+    console.write(form.stdout(verdicts))
     if form.stderr:
-        console.write_to_stderr(form.stderr(verdict))
+        console.write_to_stderr(form.stderr(verdicts))
     if form.step_summary:
-        console.append_to_step_summary(form.step_summary(verdict))
+        console.append_to_step_summary(form.step_summary(verdicts))
 
 
 @click.command("check")
@@ -60,13 +61,14 @@ def check_command(shared: SharedOptions, base: str | None, format_name: str) -> 
     form = FORMATS[format_name]
     try:
         with open_invocation(shared.flags, "ci" if form.is_for_ci else "user") as invocation:
-            checked = check(invocation, open_source(shared, invocation), base)
-            _print(with_advice(checked), form)
+            outcome = check(invocation, open_source(shared, invocation), base)
+            _print(with_advice(outcome), form)
+            outcome.raise_errors()
     except HashmanError as error:
         if form.error:
             console.write(form.error(error))
         raise
-    return 0 if checked.result.ok else 1
+    return 0 if outcome.ok else 1
 
 
 @click.command("update")
@@ -95,11 +97,22 @@ def update_command(
       hashman update
       hashman update gfx942 --dry-run
     """
-    from hashman._features.check.update import UpdateOptions, update
+    from hashman._features.check.update import UpdateOptions
+    from hashman._features.check.update_all import update_all
 
-    options = UpdateOptions(dry_run=dry_run, force=force, validate=not no_validate, algorithm=algorithm)
-    with open_snapshot(shared) as snapshot:
-        console.write(report.update(view_of(snapshot), update(snapshot, names, options), options))
+    options = UpdateOptions(
+        dry_run=dry_run,
+        replaces_broken_file=force,
+        records_generated=force,
+        validate=not no_validate,
+        algorithm=algorithm,
+    )
+    with open_projects(shared) as listed:
+        updates = update_all(listed, names, options)
+        reports = [report.update_lines(view_of(each.snapshot), each.result, options) for each in updates.done]
+        warnings = report.general_warnings(listed.invocation.show, listed.warnings)
+        console.write(document(report.paragraphs(report.one_after_another(reports), warnings)))
+        raise_all(updates.refusals)
     return 0
 
 
@@ -123,9 +136,11 @@ def list_command(shared: SharedOptions) -> int:
     """
     with open_snapshot(shared) as snapshot:
         entries = snapshot.hashes.entries
+        # md5sum could check neither of these.
+        no_files = {INPUTS_HASH, *(key for key, file in snapshot.scan.files.items() if file.is_submodule)}
         lines = [
             _checksum_line(entries[key], snapshot.invocation.show(snapshot.path(key)))
-            for key in sorted(entries.keys() - {INPUTS_HASH}, key=snapshot.path)
+            for key in sorted(entries.keys() - no_files, key=snapshot.path)
         ]
     if console.is_terminal(sys.stdout):
         console.write(document(lines))

@@ -1,4 +1,4 @@
-"""The formats of `check --format`. A new one is a function of a `Verdict`, and a row of `FORMATS`."""
+"""The formats of `check --format`. A new one is a function of `Verdicts`, and a row of `FORMATS`."""
 
 from __future__ import annotations
 
@@ -8,17 +8,17 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from hashman._errors import HashmanError
+from hashman._errors import HashmanError, reasons_of
 from hashman._features.check import report
-from hashman._features.check.advice import Verdict, failing_findings
+from hashman._features.check.advice import Verdict, Verdicts, failing_findings
 from hashman._features.check.generated_advice import mistakes
-from hashman._model import Finding, Notice
+from hashman._model import INPUT, SHARED, Finding, Notice, ProjectResult
 from hashman._util import markdown
 from hashman._util.digests import hasher
 from hashman._util.paths import portable
 from hashman._util.text import plain
 
-_Reporter = Callable[[Verdict], str]
+_Reporter = Callable[[Verdicts], str]
 
 
 _IN_PROPERTY = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A", ":": "%3A", ",": "%2C"})
@@ -43,7 +43,9 @@ def _sentence(finding: Finding, verdict: Verdict) -> str:
         said = _SENTENCES[finding.kind].format(path=finding.path, hashes=hashes)
     if finding.inherited:
         return f"{said} This is inherited: it was so before this change."
-    if verdict.project.is_generated:
+    if verdict.is_merges_fault:
+        said += " That is so only once the branch is merged with its target."
+    elif verdict.project.is_generated:
         said = " ".join([said, *mistakes(hashes, [finding])])
     for step in verdict.advice:
         if step.command:
@@ -55,6 +57,14 @@ def _sentence(finding: Finding, verdict: Verdict) -> str:
 def _location(finding: Finding, verdict: Verdict) -> str:
     """The file to point at. One that is gone cannot be shown, but its entry can."""
     return verdict.result.hashes if finding.kind == "removed" else finding.path
+
+
+def _each_finding(verdicts: Verdicts) -> list[tuple[Finding, Verdict]]:
+    return [(finding, verdict) for verdict in verdicts.projects for finding in verdict.result.findings]
+
+
+def _error_sentence(error: HashmanError) -> str:
+    return " ".join([f"{error.cause}.", error.remedy, *error.choices])
 
 
 # JSON. File names go through `portable`, so they read the same in every locale.
@@ -74,6 +84,7 @@ def _finding_as_json(finding: Finding) -> dict[str, object]:
         "recorded": finding.recorded,
         "actual": finding.actual,
         "inherited": finding.inherited,
+        "hashes": portable(finding.hashes),
     }
 
 
@@ -86,8 +97,13 @@ def warning_as_json(notice: Notice) -> dict[str, object]:
     }
 
 
-def as_json(verdict: Verdict) -> str:
-    result = verdict.result
+def _project_as_json(project: ProjectResult) -> dict[str, object]:
+    hashes = portable(project.hashes) if project.hashes else None
+    return {"name": project.name, "hashes": hashes, "ok": project.ok, "files": project.files}
+
+
+def as_json(verdicts: Verdicts) -> str:
+    result = verdicts.outcome.result
     report = {
         "version": 1,
         "ok": result.ok,
@@ -97,6 +113,7 @@ def as_json(verdict: Verdict) -> str:
         "files": result.files,
         "added_archs": [portable(arch) for arch in result.added_archs],
         "removed_archs": [portable(arch) for arch in result.removed_archs],
+        "projects": [_project_as_json(project) for project in result.projects],
     }
     return dump(report)
 
@@ -110,37 +127,49 @@ def _annotation(level: str, message: str, path: str | None = None) -> str:
 
 
 def github_error(failure: HashmanError) -> str:
-    return _annotation("error", f"{failure.cause}. {failure.remedy}")
+    return "".join(_annotation("error", _error_sentence(each)) for each in reasons_of(failure))
 
 
-def as_github(verdict: Verdict) -> str:
+def as_github(verdicts: Verdicts) -> str:
     """The annotations, then the text report."""
     lines = []
-    for finding in verdict.result.findings:
+    for finding, verdict in _each_finding(verdicts):
         # GitHub shows ten of each level, so inherited drift gets a level that crowds out nothing else.
         level = "notice" if finding.inherited else "error"
         lines.append(_annotation(level, _sentence(finding, verdict), _location(finding, verdict)))
-    for warning in verdict.result.warnings:
+    for warning in verdicts.outcome.result.warnings:
         lines.append(_annotation("warning", f"{warning.path} {warning.message}", warning.path))
-    return "".join(lines) + report.check(verdict)
+    return "".join(lines) + report.check(verdicts)
 
 
 def _table_row(finding: Finding) -> str:
     kind = f"{finding.kind}, inherited" if finding.inherited else finding.kind
-    return f"| {markdown.cell(finding.arch)} | {markdown.cell(finding.path)} | {kind} |"
+    if finding.role == INPUT:
+        arch = "inputs"
+    else:
+        arch = "" if finding.arch == SHARED else markdown.cell(finding.arch)
+    return f"| {arch} | {markdown.cell(finding.path)} | {kind} |"
 
 
-def github_summary(verdict: Verdict) -> str:
-    result = verdict.result
-    lines = ["### hashman", "", report.headline(markdown.code(result.hashes), result)]
+def _summary_lines(verdict: Verdict, share: int) -> list[str]:
+    """`share` is the number of projects that the summary's room is divided among."""
+    result, project = verdict.result, verdict.project
+    lines = [report.headline(markdown.code(result.hashes), result)]
     if result.findings:
         rows = [_table_row(finding) for finding in sorted(result.findings, key=lambda each: each.inherited)]
-        lines += ["", "| Architecture | File | Finding |", "|---|---|---|", *markdown.table_rows(rows)]
-    notes = report.advice_lines(verdict.project, verdict.advice) + report.warning_lines(
-        verdict.project, result.warnings
-    )
-    if notes:
-        lines += ["", *markdown.block(notes, room=100_000)]
+        lines += ["", "| Architecture | File | Finding |", "|---|---|---|"]
+        lines += markdown.table_rows(rows, room=markdown.MAX_BYTES // share)
+    if notes := report.advice_lines(project, verdict.advice) + report.warning_lines(project, result.warnings):
+        lines += ["", *markdown.block(notes, room=100_000 // share)]
+    return lines
+
+
+def github_summary(verdicts: Verdicts) -> str:
+    outcome = verdicts.outcome
+    parts = [_summary_lines(verdict, len(verdicts.projects)) for verdict in verdicts.projects]
+    notes = [f"error: {_error_sentence(project.error)}" for project in outcome.unchecked]
+    notes += report.general_warnings(outcome.invocation.show, outcome.warnings)
+    lines = report.paragraphs(["### hashman"], *parts, markdown.block(notes, room=20_000) if notes else [])
     return "\n".join(lines) + "\n\n"
 
 
@@ -160,18 +189,29 @@ def _gitlab_issue(
     }
 
 
-def as_gitlab(verdict: Verdict) -> str:
+def as_gitlab(verdicts: Verdicts) -> str:
     issues = [
         _gitlab_issue(
             kind=finding.kind,
             severity="info" if finding.inherited else "major",
             description=_sentence(finding, verdict),
             path=_location(finding, verdict),
-            identity=f"{finding.path}\0{finding.recorded}\0{finding.actual}",
+            identity=f"{finding.hashes}\0{finding.path}\0{finding.recorded}\0{finding.actual}",
         )
-        for finding in verdict.result.findings
+        for finding, verdict in _each_finding(verdicts)
     ]
-    for warning in verdict.result.warnings:
+    for project in verdicts.outcome.unchecked:
+        said = _error_sentence(project.error)
+        issues.append(
+            _gitlab_issue(
+                kind="error",
+                severity="blocker",
+                description=said,
+                path=project.hashes or ".",
+                identity=ascii(said),
+            )
+        )
+    for warning in verdicts.outcome.result.warnings:
         said = f"{warning.path} {warning.message}"
         issues.append(
             _gitlab_issue(
@@ -184,14 +224,14 @@ def as_gitlab(verdict: Verdict) -> str:
 # JUnit XML, as Jenkins, Azure Pipelines and GitLab read it
 
 
-def as_junit(verdict: Verdict) -> str:
+def as_junit(verdicts: Verdicts) -> str:
     from xml.etree import ElementTree  # slow to import, and no other format needs it
 
-    result = verdict.result
+    result = verdicts.outcome.result
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name="hashman")
     times_used: Counter[str] = Counter()
-    for finding in result.findings:
+    for finding, verdict in _each_finding(verdicts):
         name = plain(finding.path)  # ElementTree would write control characters, which XML forbids
         times_used[name] += 1
         if times_used[name] > 1:  # readers drop tests of the same name
@@ -202,13 +242,18 @@ def as_junit(verdict: Verdict) -> str:
         message = plain(_sentence(finding, verdict))
         outcome = ElementTree.SubElement(case, "skipped" if finding.inherited else "failure", message=message)
         outcome.text = message
-    if result.ok:  # Jenkins fails a report that has no test
-        ElementTree.SubElement(suite, "testcase", classname="hashman", name=plain(result.hashes))
+    for project in verdicts.outcome.unchecked:
+        message = plain(_error_sentence(project.error))
+        case = ElementTree.SubElement(suite, "testcase", classname="hashman", name=plain(project.error.cause))
+        ElementTree.SubElement(case, "error", message=message).text = message
+    passed = [verdict.result.hashes for verdict in verdicts.projects if verdict.result.ok]
+    for hashes in passed if passed or len(suite) else [result.hashes]:  # Jenkins fails a report with no test
+        ElementTree.SubElement(suite, "testcase", classname="hashman", name=plain(hashes))
     failures = len(failing_findings(result))
     counts = {
         "tests": len(suite),
         "failures": failures,
-        "errors": 0,
+        "errors": len(verdicts.outcome.unchecked),
         "skipped": len(result.findings) - failures,
     }
     suite.attrib |= {name: str(number) for name, number in counts.items()}

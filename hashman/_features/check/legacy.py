@@ -6,32 +6,40 @@ import os
 
 import click
 
-from hashman._errors import UnknownNameError
+from hashman._errors import HashmanError, SeveralElsewhereError, UnknownNameError
 from hashman._features.check import report
 from hashman._features.check.advice import Verdict
-from hashman._features.check.update import UpdateOptions, update
+from hashman._features.check.update import UpdateOptions, is_being_generated, update
 from hashman._features.options import PATH, SharedOptions, pass_shared, project_options
-from hashman._project.find_project import find_project
 from hashman._project.invocation import Invocation, open_invocation
 from hashman._project.open_source import open_worktree
+from hashman._project.projects import list_projects
 from hashman._project.snapshot import Snapshot
 from hashman._project.view import view_of
 from hashman._util import console
 from hashman._util.paths import relative
+from hashman._util.text import document
 from hashman._verdict import check
 
 _DEFAULT_HASHES = "src/utils/.config_hashes.json"
 
 
 def _missing(cause: str, remedy: str) -> int:
-    console.complain(cause, remedy)
+    console.complain(HashmanError(cause, remedy))
     return 1  # as the script did
 
 
 def _take_snapshot(invocation: Invocation) -> Snapshot:
     source = open_worktree(invocation)
-    default = relative(os.path.join(invocation.folder, _DEFAULT_HASHES), invocation.root)
-    return Snapshot(invocation, source, find_project(invocation, source, default))
+    listed = list_projects(invocation, source)
+    if (
+        listed.why_empty
+        and not isinstance(listed.why_empty, SeveralElsewhereError)
+        and invocation.project is None
+    ):
+        default = relative(os.path.join(invocation.folder, _DEFAULT_HASHES), invocation.root)
+        listed = list_projects(invocation.replace(hashes=default), source)
+    return listed.only()
 
 
 def _update(snapshot: Snapshot, archs: list[str], options: UpdateOptions) -> int:
@@ -73,10 +81,13 @@ def legacy(
         snapshot = _take_snapshot(invocation)
         if detect_changes:
             result = check.detect_changes(snapshot)
-            console.write(report.check(Verdict(result=result, advice=[], project=view_of(snapshot))))
+            console.write(
+                document(report.project_lines(Verdict(result=result, advice=[], project=view_of(snapshot))))
+            )
             return 0
+        options = UpdateOptions(validate=False, records_generated=is_being_generated(snapshot))
         if arch is None:
-            return _update(snapshot, [], UpdateOptions(force=True, validate=False))
+            return _update(snapshot, [], options.replace(replaces_broken_file=True))
         if not os.path.isdir(os.path.join(invocation.folder, folder, arch)):
             return _missing(f"there is no architecture {arch} in {folder}", "Check its name.")
-        return _update(snapshot, [arch], UpdateOptions(validate=False, generator_has_run=True))
+        return _update(snapshot, [arch], options)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from hashman._features.check.advice import Verdict, failing_findings
-from hashman._model import CheckResult, Finding, Notice, Step, UpdateResult
+from hashman._features.check.advice import Verdict, Verdicts, failing_findings
+from hashman._model import CONFIG, INPUT, SHARED, CheckResult, Finding, Notice, Step, UpdateResult
 from hashman._project.view import ProjectView
 from hashman._util.text import agree, count, document, some
 
@@ -32,7 +32,9 @@ def _content(project: ProjectView, findings: list[Finding]) -> frozenset[tuple[s
     """The names and digests of an architecture's files. A delta's name is not recorded."""
     content = set()
     for finding in findings:
-        name = project.layout.sibling_name(finding.arch, finding.path) if finding.role == "config" else None
+        name = (
+            project.layout.config_sibling_name(finding.arch, finding.path) if finding.role == CONFIG else None
+        )
         content.add((name, finding.recorded or finding.actual))
     return frozenset(content)
 
@@ -82,9 +84,17 @@ def finding_lines(
     project: ProjectView, findings: list[Finding], whole_archs: Collection[str]
 ) -> Iterator[str]:
     """`whole_archs` came or went as a whole, and get one line each."""
+    inputs = [finding for finding in findings if finding.role == INPUT]
     by_arch: dict[str, list[Finding]] = {}
     for finding in findings:
-        by_arch.setdefault(finding.arch, []).append(finding)
+        if finding.role != INPUT:
+            by_arch.setdefault(finding.arch, []).append(finding)
+    yield from _file_lines(project, by_arch.pop(SHARED, []))
+    if inputs and not project.is_generated:
+        yield "  The settings have no generator now, so the configs are no longer guarded as generated."
+    elif inputs:
+        yield "  inputs"
+        yield from _file_lines(project, inputs)
     former_names = _former_names(project, {arch: own for arch, own in by_arch.items() if arch in whole_archs})
     for arch in sorted(by_arch.keys() - former_names.values()):
         if arch in whole_archs:
@@ -133,10 +143,6 @@ def warning_lines(project: ProjectView, warnings: Iterable[Notice]) -> list[str]
     return lines
 
 
-def warnings(project: ProjectView, notices: Iterable[Notice]) -> str:
-    return document(warning_lines(project, notices))
-
-
 def step_lines(steps: Sequence[Step]) -> list[str]:
     return [f"{step.label:<18} {step.command}" if step.command else step.label for step in steps]
 
@@ -155,7 +161,7 @@ def headline(shown: str, result: CheckResult) -> str:
     return f"{shown} is up to date: {files} {agree(result.files, 'matches', 'match')}"
 
 
-def check(verdict: Verdict) -> str:
+def project_lines(verdict: Verdict) -> list[str]:
     result, project = verdict.result, verdict.project
     failing = failing_findings(result)
     inherited = [finding for finding in result.findings if finding.inherited]
@@ -165,20 +171,41 @@ def check(verdict: Verdict) -> str:
     if inherited:
         inherited_lines.append("Already stale before this change (inherited, so not a failure):")
         inherited_lines += finding_lines(project, inherited, whole_archs)
-    lines = paragraphs(
+    return paragraphs(
         [headline(project.show(result.hashes), result)],
         finding_lines(project, failing, whole_archs),
         inherited_lines,
         warning_lines(project, result.warnings),
         advice_lines(project, verdict.advice),
     )
-    return document(lines)
+
+
+def one_after_another(reports: Iterable[list[str]]) -> list[str]:
+    """The lines of several projects' reports. Those of one line stand together."""
+    lines: list[str] = []
+    was_long = False
+    for report in filter(None, reports):
+        if lines and (was_long or len(report) > 1):
+            lines.append("")
+        lines += report
+        was_long = len(report) > 1
+    return lines
+
+
+def general_warnings(show: Callable[[str], str], notices: Iterable[Notice]) -> list[str]:
+    return [f"warning: {show(notice.path)} {notice.message}" for notice in notices]
+
+
+def check(verdicts: Verdicts) -> str:
+    outcome = verdicts.outcome
+    lines = one_after_another(map(project_lines, verdicts.projects))
+    return document(paragraphs(lines, general_warnings(outcome.invocation.show, outcome.warnings)))
 
 
 def _changes_to_tell(result: UpdateResult) -> list[Finding]:
     """If an input has changed, it goes without saying that inputs_hash has."""
     files = [change for change in result.changes if change.path != result.hashes]
-    return files if any(change.role == "input" for change in files) else result.changes
+    return files if any(change.role == INPUT for change in files) else result.changes
 
 
 def _update_headline(shown: str, result: UpdateResult, options: UpdateOptions) -> str:
@@ -193,13 +220,18 @@ def _update_headline(shown: str, result: UpdateResult, options: UpdateOptions) -
     return f"{shown} is unchanged: {files} recorded"
 
 
-def update(
+def update_lines(
     project: ProjectView, result: UpdateResult, options: UpdateOptions, advice: Sequence[Step] = ()
-) -> str:
-    lines = paragraphs(
+) -> list[str]:
+    return paragraphs(
         [_update_headline(project.show(result.hashes), result, options)],
         finding_lines(project, _changes_to_tell(result), {*result.added_archs, *result.removed_archs}),
         warning_lines(project, result.warnings),
         advice_lines(project, advice),
     )
-    return document(lines)
+
+
+def update(
+    project: ProjectView, result: UpdateResult, options: UpdateOptions, advice: Sequence[Step] = ()
+) -> str:
+    return document(update_lines(project, result, options, advice))

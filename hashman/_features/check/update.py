@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from hashman._errors import ContentError, HashmanError
-from hashman._model import INPUTS_HASH, Key, Notice, UpdateResult
+from hashman._model import INPUTS_HASH, Key, Notice, ProjectResult, UpdateResult
 from hashman._project import hashes_errors, hashes_file
 from hashman._project.command_lines import hashman_command
 from hashman._project.hashes_copies import copy_on_disk, readable_copies_in_git
@@ -21,10 +21,17 @@ from hashman._util.text import count, some
 from hashman._verdict.drift import Drift, archs_only_in, compare_digests, drift_against
 from hashman._verdict.warnings import removed_but_present
 
+GENERATING = "_HASHMAN_GENERATING"  # `generate` sets it, for the generator, to the path of the hashes file
+
+
+def is_being_generated(snapshot: Snapshot) -> bool:
+    """Whether this run of hashman was started by the project's generator, under `hashman generate`."""
+    return os.environ.get(GENERATING) == snapshot.invocation.absolute(snapshot.project.hashes)
+
 
 def validate_configs(snapshot: Snapshot, keys: list[Key]) -> list[Notice]:
     """Warnings about these configs. Raises HashmanError for one that should not be recorded."""
-    keys = [key for key in keys if key in snapshot.files and not snapshot.layout.holds_inputs(key.arch)]
+    keys = [key for key in keys if key in snapshot.files and key.is_config]
     if not keys:
         return []
     from hashman._git import lfs
@@ -48,17 +55,17 @@ def validate_configs(snapshot: Snapshot, keys: list[Key]) -> list[Notice]:
                 remedy += " Then commit that."
             raise HashmanError(f"{snapshot.invocation.show(file.path)} {error}", remedy) from error
         warnings += [
-            Notice(kind=each.kind, arch=key.arch, path=file.path, message=each.message) for each in remarks
+            Notice(kind=each.kind, arch=key.section, path=file.path, message=each.message) for each in remarks
         ]
     return warnings
 
 
 class UpdateOptions(Record):
     dry_run: bool = False
-    force: bool = False
+    replaces_broken_file: bool = False
+    records_generated: bool = False  # whether generated configs are recorded as they are
     validate: bool = True
     algorithm: str | None = None
-    generator_has_run: bool = False
 
 
 class _Start(Record):
@@ -72,7 +79,7 @@ class _Start(Record):
 def _join_sides(
     snapshot: Snapshot, ours: HashesFile, theirs: HashesFile, options: UpdateOptions
 ) -> HashesFile:
-    if ours.unknown != theirs.unknown and not options.force:
+    if ours.unknown != theirs.unknown and not options.replaces_broken_file:
         missing = object()
         places = sorted(ours.unknown.keys() | theirs.unknown.keys())
         disputed = [
@@ -97,7 +104,7 @@ def _find_start(snapshot: Snapshot, options: UpdateOptions) -> _Start:
             sides = hashes_file.parse_sides(data)
             snapshot.layout.check_names(sides.ours)
         except ContentError as error:
-            if not options.force:
+            if not options.replaces_broken_file:
                 raise hashes_errors.unreadable(
                     invocation, snapshot.source, snapshot.project, path, error
                 ) from error
@@ -151,8 +158,8 @@ def _refuse_conversion(snapshot: Snapshot, start: _Start, names: Sequence[str], 
         )
 
 
-def _named_keys(snapshot: Snapshot, start: _Start, names: Sequence[str]) -> set[Key]:
-    recorded = set(start.hashes.entries)
+def named_keys(snapshot: Snapshot, names: Sequence[str], options: UpdateOptions) -> set[Key]:
+    recorded = set(_find_start(snapshot, options).hashes.entries)
     # A file that is gone may be named after its entry has gone too.
     for copy in readable_copies_in_git(snapshot.source, snapshot.project.hashes, snapshot.layout):
         recorded.update(copy.entries)
@@ -170,8 +177,8 @@ def _refuse_unless_generated(snapshot: Snapshot, start: _Start, changes: Drift) 
         return
     raise HashmanError(
         f"the configs are generated, and {trouble}",
-        f"Run `{hashman_command(invocation, 'generate')}`. "
-        "To record the files as they are, without the generator, add --force.",
+        f"Run `{hashman_command(invocation, 'generate')}`. To record the files as they are, "
+        f"without the generator, run `{hashman_command(invocation, 'update', '--force')}`.",
     )
 
 
@@ -180,7 +187,7 @@ def _write(snapshot: Snapshot, start: _Start, new: HashesFile, options: UpdateOp
     old = start.hashes
     is_conversion = bool(old.entries) and new.algorithm != old.algorithm
     changes = {} if is_conversion else compare_digests(snapshot, old.entries, new.entries)
-    if snapshot.project.is_generated and not (options.force or options.generator_has_run):
+    if snapshot.project.is_generated and not options.records_generated:
         _refuse_unless_generated(snapshot, start, changes)
     theirs = start.their_side.entries if start.their_side else {}
     fresh = [key for key, change in changes.items() if change.actual not in (None, theirs.get(key))]
@@ -190,15 +197,19 @@ def _write(snapshot: Snapshot, start: _Start, new: HashesFile, options: UpdateOp
     changed = not start.is_on_disk or data != hashes_file.render(old)
     if changed and not options.dry_run:
         atomic.replace(snapshot.invocation.absolute(snapshot.hashes_on_disk), data)
+    files = len(new.entries.keys() - {INPUTS_HASH})
     return UpdateResult(
         changed=changed,
         changes=list(changes.values()),
         warnings=warnings + removed_but_present(snapshot, changes.values()) + snapshot.scan.warnings,
         hashes=snapshot.project.hashes,
-        files=len(new.entries.keys() - {INPUTS_HASH}),
-        added_archs=archs_only_in(snapshot, new.entries, old.entries),
-        removed_archs=archs_only_in(snapshot, old.entries, new.entries),
+        files=files,
+        added_archs=archs_only_in(new.entries, old.entries),
+        removed_archs=archs_only_in(old.entries, new.entries),
         root=snapshot.invocation.root,
+        projects=[
+            ProjectResult(name=snapshot.project.name, hashes=snapshot.project.hashes, ok=True, files=files)
+        ],
     )
 
 
@@ -215,7 +226,7 @@ def update(snapshot: Snapshot, names: Sequence[str], options: UpdateOptions) -> 
             new = new.replace(algorithm=options.algorithm, names_algorithm=False)
         if names:
             new = _with_entries_renewed(
-                snapshot, start.replace(hashes=new), _named_keys(snapshot, start, names)
+                snapshot, start.replace(hashes=new), named_keys(snapshot, names, options)
             )
         else:
             new = snapshot.hashes_renewed(new)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from hashman._git.history import find_commit
-from hashman._git.repo import Repo
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_worktree
 from hashman._project.snapshot import Snapshot
@@ -34,10 +33,7 @@ class JobFiles(Worktree):
 class JobCommit(Commit):
     """The commit that a job has checked out. To the author, it is simply their branch."""
 
-    def __init__(self, repo: Repo, commit: str) -> None:
-        super().__init__(repo, commit)
-        # Messages must not name it: a trial merge is in no clone but the job's.
-        self.commit_name = None  # type: ignore[assignment]
+    is_named_in_messages = False  # a trial merge is in no clone but the job's
 
     def cli_args(self) -> list[str]:
         return []
@@ -50,10 +46,14 @@ def checked_out(invocation: Invocation) -> Source:
     return JobCommit(repo, head) if repo and head else open_worktree(invocation)
 
 
-def changed_by_job(committed: Snapshot) -> Source | None:
+def changed_by_job(committed: list[Snapshot]) -> Source | None:
     """The working tree, if a covered file in it differs from the commit's."""
-    repo = committed.invocation.repo
-    if repo is None or repo.bare or not isinstance(committed.source, JobCommit):
+    repo = committed[0].invocation.repo if committed else None
+    if repo is None or repo.bare or not isinstance(committed[0].source, JobCommit):
         return None
-    in_job = Snapshot(committed.invocation, JobFiles(repo), committed.project)
-    return in_job.source if differing_keys(committed.scan.files, in_job.scan.files) else None
+    job_files = JobFiles(repo)
+    for snapshot in committed:
+        in_job = Snapshot(snapshot.invocation, job_files, snapshot.project)
+        if differing_keys(snapshot.scan.files, in_job.scan.files):
+            return job_files
+    return None

@@ -24,15 +24,18 @@ def _show_diff(job: Job, gate: Gate) -> None:
     if gate.base is None:
         console.write(document(["There is no diff, because this run has no base."]))
         return
-    try:
-        changes = diff(gate.snapshot, gate.base)
-    except HashmanError as error:  # the diff is a courtesy: the verdict is the check's
-        console.write(document([f"warning: there is no diff: {error.cause}"]))
-        return
-    if job.service.is_like_github:
-        console.append_to_step_summary(as_markdown(changes))
-    if job.service is not Service.GITHUB:  # Gitea shows no step summary before 1.27
-        console.write("\n" + as_text(changes))
+    for snapshot in gate.snapshots:
+        try:
+            changes = diff(snapshot, gate.base)
+        except HashmanError as error:  # the diff is a courtesy: the verdict is the check's
+            console.write(document([f"warning: there is no diff: {error.cause}"]))
+            continue
+        if len(gate.snapshots) > 1 and not changes.edits and not changes.archs:
+            continue
+        if job.service.is_like_github:
+            console.append_to_step_summary(as_markdown(changes, share=len(gate.snapshots)))
+        if job.service is not Service.GITHUB:  # Gitea shows no step summary before 1.27
+            console.write("\n" + as_text(changes))
 
 
 def _mend(invocation: Invocation, job: Job, signoff: bool) -> None:
@@ -73,12 +76,13 @@ def ci_command(
     try:
         with open_invocation(shared.flags, "ci", workspace=job.workspace) as invocation:
             gate = run_gate(invocation, job, base)
-            publish(job.service, gate.verdict)
+            publish(job.service, gate.verdicts)
             if with_diff:
                 _show_diff(job, gate)
+            gate.verdicts.outcome.raise_errors()
             if with_fix:
                 _mend(invocation, job, signoff)
     except HashmanError as error:
         publish_error(job.service, error)
         raise
-    return 0 if gate.verdict.result.ok else 1
+    return 0 if gate.verdicts.outcome.ok else 1

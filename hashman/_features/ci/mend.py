@@ -13,6 +13,7 @@ from hashman._features.ci.gate import fix_command
 from hashman._features.ci.job import Event, Job
 from hashman._features.ci.mend_remote import BranchRefusedError, Remote, RemoteError
 from hashman._features.merge.commits import CommitOptions, make_commits
+from hashman._features.merge.fix import needs_generator
 from hashman._features.merge.plan import FixPlan, plan_fix
 from hashman._features.merge.trial import forge_merge
 from hashman._project.invocation import Invocation
@@ -107,6 +108,9 @@ class Mender:
         self.remote.fetch_history(head, target)
         # A partial clone fetches as it reads, so reading needs the token too.
         plan = plan_fix(self.invocation.replace(repo=self.remote.repo), head, target, pull.target)
+        if plan.to_generate:
+            command = fix_command(self.invocation, pull.target, pull.is_from_fork, "--generate")
+            raise needs_generator(self.invocation, plan, command)
         return MendResult(pull, Outcome.OTHER_FILES_CONFLICT, plan) if plan.conflicts else plan
 
     def _push_if_conflicted(self, pull: PullRequest, plan: FixPlan) -> MendResult:
@@ -120,9 +124,7 @@ class Mender:
         if not plan.commits:
             return MendResult(pull, Outcome.NEEDS_NOTHING)
         identity = {name: os.environ.get(name) or default for name, default in _IDENTITY.items()}
-        # Without this phrase, Dependabot stops rebasing a branch that has someone else's commit.
-        remark = "[dependabot skip]" if pull.branch.startswith("dependabot/") else ""
-        options = CommitOptions(subject=plan.subject, remark=remark, signoff=self.signoff)
+        options = CommitOptions(subject=plan.subject, branch=pull.branch, signoff=self.signoff)
         commit = make_commits(self.remote.repo.with_env(identity), plan.head, plan.commits, options)
         try:
             self.remote.push(commit, pull.branch, plan.head)

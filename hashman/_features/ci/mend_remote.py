@@ -17,6 +17,8 @@ _ORIGIN = "origin"
 _SILENT_SECONDS = 120
 _EXTRA_DEPTH = 100
 _REJECTED = re.compile(rb"^!\t.*\t\[remote rejected\] \((?P<reason>.*)\)$", re.MULTILINE)  # under --porcelain
+# Gitea lets a user who may only read get as far as its hook, which then says this.
+_MAY_ONLY_READ = b"permission denied for writing"
 _TIME_LIMIT = [("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", str(_SILENT_SECONDS))]
 
 
@@ -135,7 +137,8 @@ class Remote:
         result = self.repo.attempt("push", *options, "--", self._address, f"{commit}:{ref}")
         if result.code == 0:
             return
-        if rejected := _REJECTED.search(result.stdout):
+        rejected = _REJECTED.search(result.stdout)
+        if rejected and _MAY_ONLY_READ not in result.stderr.lower():
             said = self._quote(rejected["reason"] + b". " + result.stderr)
             raise BranchRefusedError(f"the push was refused for this branch: {said}")
         raise RemoteError(f"the push was refused: {self._quote(result.stderr)}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hashman._errors import HashmanError
 from hashman._features.check import formats, report
-from hashman._features.check.advice import Verdict
+from hashman._features.check.advice import Verdicts
 from hashman._features.ci.job import Service
 from hashman._features.ci.mend import MendResult, MendRun, Outcome
 from hashman._features.merge.plan import FixPlan
@@ -29,7 +29,7 @@ _REASONS = {
 @dataclass(frozen=True)
 class _ReportFile:
     name: str
-    content: Callable[[Verdict], str]
+    content: Callable[[Verdicts], str]
 
 
 _JUNIT = _ReportFile("hashman-junit.xml", formats.as_junit)
@@ -40,14 +40,14 @@ _FILES = {
 }
 
 
-def publish(service: Service, verdict: Verdict) -> None:
+def publish(service: Service, verdicts: Verdicts) -> None:
     if service.is_like_github:
-        console.write(formats.as_github(verdict))
-        console.append_to_step_summary(formats.github_summary(verdict))
+        console.write(formats.as_github(verdicts))
+        console.append_to_step_summary(formats.github_summary(verdicts))
     else:
-        console.write(report.check(verdict))
+        console.write(report.check(verdicts))
     if file := _FILES.get(service):
-        console.write_file(file.name, file.content(verdict))
+        console.write_file(file.name, file.content(verdicts))
 
 
 def publish_error(service: Service, error: HashmanError) -> None:

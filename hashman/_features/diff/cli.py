@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from dataclasses import dataclass
 
 import click
 
+from hashman._errors import HashmanError
 from hashman._features.diff import diff as command
 from hashman._features.diff.report.colour import painted
 from hashman._features.diff.report.documents import as_markdown, as_text
@@ -20,14 +22,39 @@ from hashman._features.options import (
     pass_shared,
     project_options,
 )
-from hashman._project.invocation import open_invocation
+from hashman._git.history import require_commit
+from hashman._project.invocation import Invocation, open_invocation
 from hashman._util import console
+from hashman._util.pager import page
+from hashman._util.shell import spell_argument
 
-all_option = click.option("--all", "show_all", is_flag=True, help="Leave nothing out.")
+all_option = click.option(
+    "--all", "show_all", is_flag=True, help="Also show replaced values, removed files and all context."
+)
+ignore_option = click.option(
+    "--ignore", multiple=True, metavar="KEY", help="Leave out the changes at and below KEY. Repeatable."
+)
 
 
-def print_report(text: str) -> None:
-    console.write(painted(text) if console.shows_colour(sys.stdout) else text)
+def print_report(invocation: Invocation, text: str) -> None:
+    if console.shows_colour(sys.stdout):
+        text = painted(text)
+    if console.is_terminal(sys.stdout):
+        pager = (
+            invocation.repo.ask("var", "GIT_PAGER") if invocation.repo else os.environ.get("PAGER", "less")
+        )
+        if page(console.encode_for(sys.stdout, text), pager):
+            return
+    console.write(text)
+
+
+def _require_commits(invocation: Invocation, commits: _Range) -> None:
+    for rev in filter(None, (commits.base, commits.head)):
+        try:
+            require_commit(invocation.need_repo("diff"), rev)
+        except HashmanError as error:
+            only = f"For an architecture or a path, write: --only {spell_argument(rev)}"
+            raise HashmanError(error.cause, error.remedy, (only,) if invocation.repo else ()) from error
 
 
 @dataclass(frozen=True)
@@ -67,6 +94,7 @@ def _read_one_commit(revs: tuple[str, ...]) -> _Range:
 )
 @click.option("--only", multiple=True, type=PATH, metavar="ARCH|PATH", help="Show only this. Repeatable.")
 @click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out what matches. Repeatable.")
+@ignore_option
 @all_option
 @format_option("text", "markdown", "json")
 @project_options
@@ -77,6 +105,7 @@ def diff_command(
     between: tuple[str, str] | None,
     only: tuple[str, ...],
     exclude: tuple[str, ...],
+    ignore: tuple[str, ...],
     show_all: bool,
     format_name: str,
 ) -> int:
@@ -93,8 +122,9 @@ def diff_command(
       hashman diff --between gfx942 gfx950
     """
     commits = _read_one_commit(revs) if between else _read_range(revs)
-    filters = Filters(only, exclude)
+    filters = Filters(only, exclude, ignore)
     with open_invocation(shared.flags) as invocation:
+        _require_commits(invocation, commits)
         snapshot = new_side(invocation, commits.head)
         if between:
             result = command.between(snapshot, *between, filters)
@@ -107,5 +137,5 @@ def diff_command(
         elif format_name == "markdown":
             console.write(as_markdown(result, show_all).encode())
         else:
-            print_report(as_text(result, show_all))
+            print_report(invocation, as_text(result, show_all))
     return 0

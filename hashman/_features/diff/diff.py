@@ -9,6 +9,7 @@ from typing import Literal
 from hashman._errors import HashmanError
 from hashman._features.diff.deltas import stale_deltas
 from hashman._features.diff.files import FileDiff, compare_pairs, pair_up
+from hashman._features.diff.ignoring import Ignoring
 from hashman._features.diff.scope import NO_FILTERS, Filters, Place, Scope
 from hashman._features.diff.siblings import Closeness, mark_passed_by
 from hashman._features.diff.sides import default_base, merge_base, old_side, uncovered_changes
@@ -52,22 +53,24 @@ class WholeArch:
 
 @dataclass
 class FilteredOut:
-    """How much of a diff `--only` and `--exclude` left out."""
+    """How much of a diff `--only`, `--exclude` and `--ignore` left out."""
 
     files: int
     archs: int  # of those that came, went or were renamed
+    changes: int = 0
 
 
 @dataclass
 class Diff:
     project: ProjectView
     all_archs: list[str]
+    of_project: str | None = None  # what to call it, if it is one of several
     base: str | None = None  # the commit
     since: str | None = None  # what the user knows it by
     edits: list[FileDiff] = field(default_factory=list)  # within the architectures that both sides have
     archs: list[WholeArch] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
-    uncovered: list[str] = field(default_factory=list)  # other files of the architectures that changed
+    uncovered: list[str] = field(default_factory=list)  # other YAML files, or files of the architectures
     filtered_out: FilteredOut | None = None  # None without filters
 
     @property
@@ -103,8 +106,9 @@ def _whole_archs(old: Archs, new: Archs, trees: Trees) -> list[WholeArch]:
     return archs
 
 
-def _real_archs(snapshot: Snapshot, archs: Archs) -> Archs:
-    return {arch: files for arch, files in archs.items() if not snapshot.layout.is_shared(arch)}
+def _real_archs(archs: Archs) -> Archs:
+    """Without the sections of shared files and of inputs."""
+    return {arch: files for arch, files in archs.items() if any(each.has_arch for each in files.values())}
 
 
 def _all_versions(archs: Archs) -> list[Version]:
@@ -132,10 +136,7 @@ def _own_places(snapshot: Snapshot, file: FileDiff) -> list[Place]:
     return places
 
 
-def _filtered(snapshot: Snapshot, whole_diff: Diff, filters: Filters, known: set[Place]) -> Diff:
-    """Filters come last, so that what is said of siblings and deltas does not depend on them."""
-    if not filters.only and not filters.exclude:
-        return whole_diff
+def _in_scope(snapshot: Snapshot, whole_diff: Diff, filters: Filters, known: set[Place]) -> Diff:
     scope = Scope(snapshot, filters, known)
     archs_in_scope = {place.arch for place in known if scope.holds(place)}
 
@@ -163,6 +164,18 @@ def _filtered(snapshot: Snapshot, whole_diff: Diff, filters: Filters, known: set
     return kept
 
 
+def _filtered(snapshot: Snapshot, whole_diff: Diff, filters: Filters, known: set[Place]) -> Diff:
+    """Filters come last, so that what is said of siblings and deltas does not depend on them."""
+    kept = _in_scope(snapshot, whole_diff, filters, known) if filters.only or filters.exclude else whole_diff
+    if filters.ignore:
+        ignoring = Ignoring(filters.ignore)
+        kept.edits = ignoring.apply(kept.edits)
+        for whole in kept.archs:
+            whole.files = ignoring.apply(whole.files)
+        kept.filtered_out = replace(kept.filtered_out or FilteredOut(0, 0), changes=ignoring.changes)
+    return kept
+
+
 def diff(snapshot: Snapshot, base: str | None, filters: Filters = NO_FILTERS) -> Diff:
     """What a snapshot changes since its merge base with `base`."""
     base = base or default_base(snapshot)
@@ -171,23 +184,33 @@ def diff(snapshot: Snapshot, base: str | None, filters: Filters = NO_FILTERS) ->
 
 def diff_of_tips(snapshot: Snapshot, base: str, filters: Filters) -> Diff:
     """How a snapshot differs from `base` itself."""
-    return _since(
-        snapshot, history.require_commit(snapshot.invocation.need_repo("diff"), base), base, filters
-    )
+    commit = history.require_commit(snapshot.invocation.need_repo("diff"), base)
+    return _since(snapshot, commit, base, filters)
 
 
 def _short_name(rev: str) -> str:
     return rev[:10] if re.fullmatch("[0-9a-f]{40,}", rev) else rev.removeprefix("refs/remotes/")
 
 
+def compare_versions(snapshot: Snapshot, old: Archs, new: Archs, trees: Trees) -> Diff:
+    """How the versions of a project's files differ between two states."""
+    old_archs, new_archs = _real_archs(old), _real_archs(new)
+    for section in {*old, *new} - {*old_archs, *new_archs}:  # which neither comes nor goes
+        old.setdefault(section, {})
+        new.setdefault(section, {})
+    edits = compare_pairs(
+        (pair for arch in old.keys() & new for pair in pair_up(old[arch], new[arch], trees)), trees
+    )
+    mark_passed_by([edit for edit in edits if edit.file.arch in new_archs], new_archs, trees)
+    archs = _whole_archs(old_archs, new_archs, trees)
+    return Diff(view_of(snapshot), sorted(new_archs), edits=edits, archs=archs)
+
+
 def _since(snapshot: Snapshot, commit: str | None, base: str | None, filters: Filters) -> Diff:
-    deltas = {key.arch: version_in(snapshot, key) for key in sorted(snapshot.files) if key.name == DELTA}
+    deltas = {key.arch: version_in(snapshot, key) for key in sorted(snapshot.files) if key.role == DELTA}
     past = old_side(snapshot, commit) if commit else None
     old = versions_by_arch(past) if past else {}
     new = versions_by_arch(snapshot)
-    for arch in filter(snapshot.layout.is_shared, [*old, *new]):  # which neither comes nor goes
-        old.setdefault(arch, {})
-        new.setdefault(arch, {})
     trees = Trees()
 
     # A changed file is also compared with its namesakes in the other architectures.
@@ -196,25 +219,22 @@ def _since(snapshot: Snapshot, commit: str | None, base: str | None, filters: Fi
     if past:
         prefetch(past, (each for each in _all_versions(old) if each.name in names))
 
-    edits = compare_pairs(
-        (pair for arch in old.keys() & new for pair in pair_up(old[arch], new[arch], trees)), trees
-    )
-    old_archs, new_archs = _real_archs(snapshot, old), _real_archs(snapshot, new)
-    mark_passed_by([edit for edit in edits if edit.file.arch in new_archs], new_archs, trees)
-    result = Diff(view_of(snapshot), sorted(new_archs), commit, base and _short_name(base), edits)
-    result.archs = _whole_archs(old_archs, new_archs, trees)
+    result = compare_versions(snapshot, old, new, trees)
+    if snapshot.invocation.pick:
+        result.of_project = snapshot.project.name or snapshot.invocation.show(snapshot.project.hashes)
+    result.base, result.since = commit, base and _short_name(base)
     result.uncovered = uncovered_changes(past, snapshot) if past else []
 
     old_warnings = past.scan.warnings if past else []
     result.warnings += [warning for warning in snapshot.scan.warnings if warning not in old_warnings]
     gone = [(each.file.arch, each.file.path) for each in result.files if each.status == "removed"]
     result.warnings += no_longer_covered(snapshot, gone)
-    result.warnings += stale_deltas(edits, deltas, old, new, trees)
+    result.warnings += stale_deltas(result.edits, deltas, old, new, trees)
     return _filtered(snapshot, result, filters, _places(old) | _places(new))
 
 
 def _arch_named(snapshot: Snapshot, typed: str) -> str:
-    known = sorted({key.arch for key in snapshot.files if not snapshot.layout.is_shared(key.arch)})
+    known = sorted({key.arch for key in snapshot.files if key.arch})
     arch = basename(typed.rstrip("/"))  # its folder will do too
     if arch not in known:
         remedy = f"{suggestion(arch, known)}The architectures are {some(known, 12)}."

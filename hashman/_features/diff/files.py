@@ -9,7 +9,9 @@ from functools import partial
 from hashman._errors import ContentError
 from hashman._features.diff.lines import LineDiff, compare_lines
 from hashman._features.diff.trees.change import Change
+from hashman._features.diff.trees.comments import CommentDiff, compare_comments
 from hashman._features.diff.trees.compare import compare
+from hashman._features.diff.trees.compose import MAX_BYTES
 from hashman._features.diff.trees.likeness import MAX_PAIRS, similar
 from hashman._features.diff.versions import ArchFiles, Trees, Version, line_hashes
 from hashman._util.progress import track
@@ -80,7 +82,9 @@ class FileDiff:
     new: Version | None
     changes: list[Change] = field(default_factory=list)
     trouble: str | None = None  # why the content cannot be compared
-    lines: LineDiff | None = None  # what stands in for the changes of such a file, if it is text
+    lines: LineDiff | None = None  # what stands in for the changes of such a file
+    has_ignored_changes: bool = False
+    comments: CommentDiff = field(default_factory=CommentDiff)
     # The architectures that a change missed. The files that got the same change share one list.
     left_out: dict[Change, list[str]] = field(default_factory=dict)  # they still have the old value
     not_added: dict[Change, list[str]] = field(default_factory=dict)  # they have its collection
@@ -108,7 +112,7 @@ class FileDiff:
     def formatting_only(self) -> bool:
         if self.old is None or self.new is None:
             return False
-        return not (self.same_bytes or self.changes or self.trouble)
+        return not (self.same_bytes or self.changes or self.trouble or self.has_ignored_changes)
 
 
 def pair_up(old: ArchFiles, new: ArchFiles, trees: Trees) -> list[FileDiff]:
@@ -131,6 +135,11 @@ def _by_lines(pair: FileDiff, trouble: str) -> FileDiff:
     return FileDiff(pair.old, pair.new, trouble=trouble, lines=compare_lines(pair.old, pair.new))
 
 
+def _comments(pair: FileDiff) -> CommentDiff:
+    old, new = (side.read(MAX_BYTES) if side else b"" for side in (pair.old, pair.new))
+    return compare_comments(old, new)
+
+
 def _compared(pair: FileDiff, trees: Trees) -> FileDiff:
     if pair.same_bytes:
         return pair
@@ -143,7 +152,7 @@ def _compared(pair: FileDiff, trees: Trees) -> FileDiff:
     except ContentError as error:
         return _by_lines(pair, f"the old version {error}" if pair.new else f"it {error}")
     try:
-        return FileDiff(pair.old, pair.new, compare(old, new))
+        return FileDiff(pair.old, pair.new, compare(old, new), comments=_comments(pair))
     except ContentError as error:
         return _by_lines(pair, f"it {error}")
 

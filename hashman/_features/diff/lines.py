@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from codecs import BOM_UTF8
 from collections import Counter
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from hashman._errors import ContentError
-from hashman._features.diff.trees.align import Gap, common_start, gaps
+from hashman._features.diff.trees.align import Gap, gaps
+from hashman._features.diff.trees.compose import MAX_BYTES
 from hashman._features.diff.versions import Version
 
-_MAX_BYTES = 32 << 20
 _MAX_LINES = 1_000_000
-_MOST_KEPT = 1_000  # changed lines
-_WIDTH = 400
-_LEAD = 40  # how many characters a cut keeps before the first that changed
+_WIDTH = 400  # of a line that only says where a change is
 _MOST_PARENTS = 8
-_NO_PARENT_STARTS = (b"#", b"{{", b"{%")  # comments and directives are indented at will
+_DIRECTIVE_STARTS = (b"{{", b"{%")  # a template's directive is never the parent of a line
 
 LineKind = Literal["removed", "added"]
 
@@ -38,30 +36,66 @@ class Hunk(NamedTuple):
 
 @dataclass
 class LineDiff:
-    hunks: list[Hunk] = field(default_factory=list)  # with the first of the changed lines
-    total: int = 0  # how many lines changed
-    identity: bytes = b""  # equal for the same edits in the same places, kept or not
+    hunks: list[Hunk] = field(default_factory=list)
+    identity: Hashable = None  # equal for the same edits in the same places
     refusal: str | None = None  # why the lines were not compared
-
-
-class _TooLongError(Exception):
-    pass
 
 
 def _read_lines(version: Version | None) -> list[bytes]:
     """Raises ContentError if there is no text to read."""
     if version is None:
         return []
-    data = version.read(_MAX_BYTES)
+    data = version.read(MAX_BYTES)
     if b"\0" in data:
         raise ContentError("is binary")
-    if len(data) > _MAX_BYTES or max(data.count(b"\n"), data.count(b"\r")) > _MAX_LINES:
-        raise _TooLongError
+    if len(data) > MAX_BYTES or max(data.count(b"\n"), data.count(b"\r")) > _MAX_LINES:
+        limits = f"{MAX_BYTES >> 20} MiB and {_MAX_LINES:,} lines"
+        raise ContentError(f"is too large: lines are compared up to {limits}")
     return data.removeprefix(BOM_UTF8).splitlines()
 
 
 def _indent(line: bytes) -> int:
     return len(line) - len(line.lstrip())
+
+
+def _fitness_to_start(lines: list[bytes], position: int) -> tuple[bool, int, bool, int]:
+    """A block best starts on text that is little indented and follows a blank line. Ties go to the later."""
+    has_text = bool(lines[position].strip())
+    follows_blank = position == 0 or not lines[position - 1].strip()
+    return has_text, -_indent(lines[position]), follows_blank, position
+
+
+def _best_shift(lines: list[bytes], block: range, room_above: int, room_below: int) -> int:
+    """A block that came or went among lines like its own fits in several places. This picks one."""
+    first = last = block.start
+    while block.start - first < room_above and lines[first - 1] == lines[first - 1 + len(block)]:
+        first -= 1
+    while last - block.start < room_below and lines[last] == lines[last + len(block)]:
+        last += 1
+    best_start = max(range(first, last + 1), key=lambda start: _fitness_to_start(lines, start))
+    return best_start - block.start
+
+
+def _shifted(span: range, shift: int) -> range:
+    return range(span.start + shift, span.stop + shift)
+
+
+def _readable_gaps(old: list[bytes], new: list[bytes]) -> Iterator[Gap]:
+    """The gaps, slid so that a block does not seem to start with the end of its neighbour."""
+    found = list(gaps(old, new))
+    starts = [gap.old.start for gap in found] + [len(old)]
+    previous_stop = 0
+    for gap, next_start in zip(found, starts[1:], strict=True):
+        room_above = gap.old.start - previous_stop
+        room_below = next_start - gap.old.stop
+        if gap.old and gap.new:
+            shift = 0
+        elif gap.old:
+            shift = _best_shift(old, gap.old, room_above, room_below)
+        else:
+            shift = _best_shift(new, gap.new, room_above, room_below)
+        yield Gap(_shifted(gap.old, shift), _shifted(gap.new, shift))
+        previous_stop = gap.old.stop + shift
 
 
 class _Outline:
@@ -79,9 +113,11 @@ class _Outline:
         self._seen.update(passed)
         for line in passed:
             text = line.lstrip()
-            if text and not text.startswith(_NO_PARENT_STARTS):
-                while self._open and _indent(self._open[-1]) >= len(line) - len(text):
-                    self._open.pop()
+            if not text or text.startswith(b"#"):
+                continue
+            while self._open and _indent(self._open[-1]) >= len(line) - len(text):
+                self._open.pop()
+            if not text.startswith(_DIRECTIVE_STARTS):
                 self._open.append(line[:_WIDTH])
 
     def parents(self, line: bytes) -> list[bytes]:
@@ -101,54 +137,20 @@ def _text(line: bytes) -> str:
     return line.decode(errors="surrogateescape")
 
 
-def _cut(line: str, counterpart: str) -> str:
-    """A long line keeps the place where it starts to differ from its counterpart."""
-    if len(line) <= _WIDTH:
-        return line
-    start = max(0, common_start(line, counterpart) - _LEAD)
-    before = "... " if start else ""
-    after = " ..." if start + _WIDTH < len(line) else ""
-    return before + line[start : start + _WIDTH] + after
+def _changed(kind: LineKind, span: range, lines: list[bytes]) -> list[ChangedLine]:
+    return [ChangedLine(kind, position + 1, _text(lines[position])) for position in span]
 
 
-def _changed(kind: LineKind, span: range, own: list[bytes], others: list[bytes]) -> list[ChangedLine]:
-    """The lines of one side of a gap, as far as `span` goes."""
-    lines = []
-    for offset, position in enumerate(span):
-        counterpart = others[offset] if offset < len(others) else b""
-        lines.append(ChangedLine(kind, position + 1, _cut(_text(own[offset]), _text(counterpart))))
-    return lines
-
-
-def _share_room(removed: int, added: int, room: int) -> tuple[int, int]:
-    """How many removed and added lines to show. Neither kind crowds out the other."""
-    shown_removed = min(removed, max(room // 2, room - added))
-    return shown_removed, min(added, room - shown_removed)
-
-
-def _compare(old: list[bytes], new: list[bytes]) -> LineDiff:
-    result, digest, outline = LineDiff(), blake2b(), _Outline(old)
-    for gap in gaps(old, new):
-        went, came = old[gap.old.start : gap.old.stop], new[gap.new.start : gap.new.stop]
-        outline.advance(gap.old.start)
-        parents = outline.parents((went or came)[0])
-        digest.update(repr((parents, outline.landmark(gap), len(went), len(came))).encode())
-        digest.update(b"\n".join([*went, *came, b""]))
-        if result.total < _MOST_KEPT:
-            removed, added = _share_room(len(went), len(came), _MOST_KEPT - result.total)
-            lines = _changed("removed", gap.old[:removed], went, came)
-            lines += _changed("added", gap.new[:added], came, went)
-            result.hunks.append(Hunk(list(map(_text, parents)), lines))
-        result.total += len(went) + len(came)
-    result.identity = digest.digest()
-    return result
-
-
-def compare_lines(old: Version | None, new: Version | None) -> LineDiff | None:
-    """None if a version is binary, or its content is not at hand."""
+def compare_lines(old_version: Version | None, new_version: Version | None) -> LineDiff:
     try:
-        return _compare(_read_lines(old), _read_lines(new))
-    except ContentError:
-        return None
-    except _TooLongError:
-        return LineDiff(refusal=f"lines are compared up to {_MAX_BYTES >> 20} MiB and {_MAX_LINES:,} lines")
+        old, new = _read_lines(old_version), _read_lines(new_version)
+    except ContentError as error:
+        return LineDiff(refusal=f"it {error}")
+    hunks, identity, outline = [], [], _Outline(old)
+    for gap in _readable_gaps(old, new):
+        outline.advance(gap.old.start)
+        parents = outline.parents(old[gap.old.start] if gap.old else new[gap.new.start])
+        lines = _changed("removed", gap.old, old) + _changed("added", gap.new, new)
+        hunks.append(Hunk(list(map(_text, parents)), lines))
+        identity.append((*parents, outline.landmark(gap), *((line.kind, line.text) for line in lines)))
+    return LineDiff(hunks, tuple(identity))

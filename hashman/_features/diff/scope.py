@@ -17,6 +17,7 @@ from hashman._util.patterns import Glob
 class Filters(NamedTuple):
     only: Sequence[str] = ()
     exclude: Sequence[str] = ()
+    ignore: Sequence[str] = ()
 
 
 NO_FILTERS = Filters()

@@ -16,8 +16,8 @@ from hashman._util.paths import ancestors
 _PARENTS = ("--parents", "--always", "--no-patch")
 _CHANGES = ("-r", "--raw", "--no-commit-id", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
 _END = b"/\n"  # diff-tree echoes a line that names no object, and no path starts like this one
-_FILE_MODE = "100"  # how it starts
-_MOST_IDLE_STEPS = 30  # they cost about as much as starting a git that takes all the rest by itself
+_FILE_MODE = "100"  # how a plain file's mode starts
+_MOST_IDLE_STEPS = 30  # this many steps cost about as much as one new git that walks the rest
 
 
 class PathChange(NamedTuple):
@@ -27,7 +27,7 @@ class PathChange(NamedTuple):
 
 
 class _DiffTree:
-    """It starts at the first question."""
+    """A `git diff-tree --stdin` process, started by the first call of `ask`."""
 
     def __init__(self, repo: Repo, *args: str) -> None:
         self._repo = repo
@@ -56,7 +56,7 @@ class _DiffTree:
 
 
 class CommitReader:
-    """It sees the changes at or below the paths that it was last told to watch."""
+    """Reads commits' parents, and their changes at or below the paths last given to `watch`."""
 
     def __init__(self, repo: Repo) -> None:
         self._repo = repo
@@ -97,7 +97,10 @@ class CommitReader:
         return any(not paths.isdisjoint(ancestors(change.path)) for change in self.changes(old, new))
 
     def last_change(self, tip: str, paths: frozenset[str]) -> str:
-        """What `history.last_change` says of some watched paths. A near commit takes no new process."""
+        """The newest commit from `tip` back that changes one of these watched paths.
+
+        The answer is that of `history.last_change`, but a near commit is found without a new process.
+        """
         commit = tip
         for _ in range(_MOST_IDLE_STEPS):
             alike = next(

@@ -1,4 +1,4 @@
-"""Some entries and their files as an earlier commit has them.
+"""The state of the entries that `explain` follows, and of their files, in an earlier commit.
 
 Reading a commit costs as much as the project is large. Most commits only edit files and digests, so their
 state is worked out from a later commit's, and from what differs between the two.
@@ -6,14 +6,14 @@ state is worked out from a later commit's, and from what differs between the two
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from hashman._errors import ContentError, HashmanError
-from hashman._features.diff.versions import Version
+from hashman._features.diff.versions import Version, version_of
 from hashman._features.explain.commit_reader import PathChange
 from hashman._git import lfs
 from hashman._git.history import MOST_PATHS
@@ -22,7 +22,8 @@ from hashman._git.repo import Repo
 from hashman._model import Key
 from hashman._project import hashes_file
 from hashman._project.snapshot import Snapshot
-from hashman._sources.links import file_behind
+from hashman._sources.commit import Commit
+from hashman._sources.links import blob_behind, file_behind
 from hashman._util.paths import escapes, outermost
 from hashman._verdict.timeline import Timeline
 
@@ -31,8 +32,11 @@ _ENDS_IN_A_DIGEST = re.compile(rb'(?P<before>.*:\s*")(?P<digest>[0-9a-f]{32,})(?
 
 
 def replaced_digests(valid: bytes, other: bytes) -> set[str] | None:
-    """The digests of a valid hashes file in whose place another has others. None if more may differ."""
-    if len(valid) != len(other) or not json.detect_encoding(valid).startswith("utf-8"):
+    """The digests that differ between two hashes files with the same layout, as `valid` has them.
+
+    None if anything but digests may differ. This saves parsing the hashes file of every commit.
+    """
+    if len(valid) != len(other):
         return None
     pieces, other_pieces = valid.split(b","), other.split(b",")
     if len(pieces) != len(other_pieces):
@@ -55,10 +59,9 @@ def _read_blob(repo: Repo, path: str, blob_id: str, limit: int) -> bytes:
 
 
 def stored_version(snapshot: Snapshot, key: Key, stored_at: str, blob_id: str) -> Version:
-    """A blob, under the name that a snapshot has for an entry's file."""
-    path = snapshot.path(key)
+    """The version of an entry's file that a blob holds, named as the snapshot names that file."""
     read = partial(_read_blob, snapshot.invocation.need_repo("explain"), stored_at, blob_id)
-    return Version(key.arch, snapshot.layout.sibling_name(key.arch, path), path, blob_id, read)
+    return version_of(snapshot, key, blob_id, read)
 
 
 @dataclass(frozen=True)
@@ -66,10 +69,10 @@ class CommitState:
     """The entries that are being followed, and their files, in one commit."""
 
     commit: str
-    # Of this commit or a later one, with the same settings, files and entries. Its digests may be others.
+    # A snapshot of this commit, or of a later one that differs only in files' contents and in digests.
     snapshot: Snapshot
     watched_paths: list[str]  # no change elsewhere can alter the project
-    settings_paths: set[str | None]  # behind any links
+    settings_paths: set[str | None]  # the settings files, with links followed
     hashes_data: bytes
     recorded: dict[Key, str]
     blob_ids: dict[str, str]  # by real path
@@ -100,10 +103,27 @@ class CommitState:
         return stored_version(self.snapshot, key, file.real_path, self.blob_ids[file.real_path])
 
 
+def _with_same_settings(commit: str, later: Snapshot) -> Snapshot | None:
+    """The project in a commit, if its settings and folder are the same as in `later`.
+
+    This is a shortcut that avoids listing the commit's whole tree.
+    """
+    project, source = later.project, Commit(later.invocation.need_repo("explain"), commit)
+    past = Snapshot(later.invocation, source, project)
+    if not past.real_hashes_path or not source.exists(project.base):
+        return None
+    with suppress(ContentError):  # a bad link
+        if all(
+            blob_behind(source, path) == blob_behind(later.source, path) for path in project.settings_paths
+        ):
+            return past
+    return None
+
+
 def project_in(commit: str, later: Snapshot) -> Snapshot | None:
-    """What a later snapshot's project was in a commit. None if that cannot be checked."""
+    """The project of `later`, as an earlier commit has it. None if it cannot be checked there."""
     try:
-        snapshot = Timeline(later).with_its_own_settings(commit)
+        snapshot = _with_same_settings(commit, later) or Timeline(later).project_in(commit)
         snapshot.require_checkable()
     except GitFailedError:
         raise  # or a commit that could not be fetched would move the blame to its child
@@ -113,17 +133,17 @@ def project_in(commit: str, later: Snapshot) -> Snapshot | None:
 
 
 def _watched_paths(snapshot: Snapshot) -> list[str]:
-    paths = {*snapshot.source.loaded_paths, *snapshot.layout.folders, *snapshot.project.consulted}
+    paths = {*snapshot.source.loaded_paths, *snapshot.layout.folders, *snapshot.project.settings_paths}
     inside = outermost({path for path in paths if not escapes(path)})
     return inside if len(inside) <= MOST_PATHS else [""]
 
 
 def read_state(commit: str, snapshot: Snapshot, keys: Collection[Key]) -> CommitState:
-    """Start to follow these entries, from a snapshot of the commit itself."""
+    """Read the state of these entries from a snapshot of the commit."""
     entries = snapshot.hashes.entries
     files = [snapshot.files[key] for key in keys if key in snapshot.files]
     snapshot.source.prefetch(file.real_path for file in files)
-    settings_paths = {file_behind(snapshot.source, path) for path in snapshot.project.consulted}
+    settings_paths = {file_behind(snapshot.source, path) for path in snapshot.project.settings_paths}
     assert snapshot.hashes_data is not None
     return CommitState(
         commit=commit,
@@ -152,7 +172,10 @@ def _recorded_in(state: CommitState, data: bytes) -> dict[Key, str] | None:
 
 
 def undo(state: CommitState, changes: list[PathChange], commit: str) -> CommitState | None:
-    """The state in the commit that these changes start from. None unless they only edit files and digests."""
+    """The state in `commit`, worked out by undoing the changes that lead from there to `state`.
+
+    None if the changes do more than edit files and digests.
+    """
     if any(not change.is_edit or change.path in state.settings_paths for change in changes):
         return None
     edits = {change.path: change.old_blob_id for change in changes}

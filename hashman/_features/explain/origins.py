@@ -25,11 +25,13 @@ class Agreement:
     """The last commit in which a file and its entry agreed."""
 
     commit: str
-    version: Version | None  # None if it had neither
+    version: Version | None  # None if the commit had neither the file nor the entry
 
 
 @dataclass(frozen=True)
 class Origin:
+    """Where an entry went stale."""
+
     kind: OriginKind
     commit: str | None
     agreement: Agreement | None
@@ -51,7 +53,7 @@ class _Parent:
 
 
 def _key_in_parent(new_entries: dict[Key, str], old_entries: dict[Key, str], key: Key) -> Key:
-    """It is another key if the entry was renamed along with its file."""
+    """An entry's key in the parent commit. It differs if the entry was renamed along with its file."""
     if key in old_entries or key not in new_entries:
         return key
     renamed = [
@@ -61,11 +63,16 @@ def _key_in_parent(new_entries: dict[Key, str], old_entries: dict[Key, str], key
 
 
 def _deciding_paths(snapshot: Snapshot, keys: set[Key]) -> frozenset[str]:
-    """Where a commit must make a change to alter the state of these entries."""
+    """The paths of which a commit must change one to make these entries stale or right."""
     project = snapshot.project
     files = [snapshot.scan.files[key] for key in keys if key in snapshot.scan.files]
     link_targets = {file.real_path for file in files if file.real_path != file.path}
-    paths = {project.hashes, snapshot.real_hashes_path or project.hashes, *project.consulted, *link_targets}
+    paths = {
+        project.hashes,
+        snapshot.real_hashes_path or project.hashes,
+        *project.settings_paths,
+        *link_targets,
+    }
     if link_targets or len(files) < len(keys) or len(keys) > MOST_PATHS:
         paths.update(snapshot.layout.folders)
     else:
@@ -78,14 +85,14 @@ def _trail(tip: CommitState, keys_there: dict[Key, Key]) -> _Trail:
 
 
 class _HistoryWalk:
-    """It keeps no commit that it has left behind."""
+    """Follows trails back through history and collects their origins. It keeps no past commit in memory."""
 
     def __init__(self, reader: CommitReader) -> None:
         self._reader = reader
         self.origins: dict[Key, Origin] = {}
 
     def _go_to_parent(self, tip: CommitState, parent: str, keys_there: dict[Key, Key]) -> _Parent | None:
-        """None if the parent cannot be checked."""
+        """The state and the keys of the followed entries in a parent. None if it cannot be checked."""
         if state := undo(tip, self._reader.changes(parent, tip.commit), parent):
             return _Parent(state, keys_there)
         snapshot = project_in(parent, tip.snapshot)
@@ -96,7 +103,10 @@ class _HistoryWalk:
         return _Parent(read_state(parent, snapshot, old_keys.values()), old_keys)
 
     def step_back(self, trail: _Trail) -> list[_Trail]:
-        """Go to the last change that concerns a trail. Note the origins there, and return the rest."""
+        """Go back to the last commit that concerns a trail, and note the entries that went stale in it.
+
+        Returns the trails of the entries that were stale in a parent already.
+        """
         tip = trail.tip
         self._reader.watch(tip.watched_paths)
         commit = self._reader.last_change(tip.commit, trail.deciding_paths)

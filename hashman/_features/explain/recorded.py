@@ -28,7 +28,7 @@ class Baseline:
 
 
 def _tips(snapshot: Snapshot) -> list[str]:
-    """Where the search of history starts. No ref need reach the commit that is explained."""
+    """The revisions to search history from: all refs, and the explained commit, which may be on none."""
     head = snapshot.source.head()
     return ["--all", head] if head else ["--all"]
 
@@ -52,7 +52,7 @@ def _stored_at(snapshot: Snapshot, key: Key, agreed: Version | None) -> str:
 
 
 def _search_history(repo: Repo, snapshot: Snapshot, wanted: dict[str, set[Key]]) -> dict[Key, Version]:
-    """Those recorded versions that one walk finds. The entries come by the path to search."""
+    """The recorded versions that one walk of history finds. `wanted` has the entries for each path."""
     hashes, tips, paths = snapshot.hashes, _tips(snapshot), list(wanted)
     prefetch_versions(repo, tips, paths)
     missing = {key for keys in wanted.values() for key in keys}
@@ -70,7 +70,7 @@ def _search_history(repo: Repo, snapshot: Snapshot, wanted: dict[str, set[Key]])
 def find_baselines(snapshot: Snapshot, origins: dict[Key, Origin]) -> dict[Key, Baseline]:
     repo, hashes = snapshot.invocation.need_repo("explain"), snapshot.hashes
     baselines = {}
-    elsewhere = {}  # for each entry that does not record its agreed version: that version
+    elsewhere = {}  # the agreed version of each entry that records some other version
     for key, origin in origins.items():
         agreed = origin.agreement.version if origin.agreement else None
         if key not in hashes.entries:

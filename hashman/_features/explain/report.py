@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from hashman._features.check.report import paragraphs
+from hashman._features.diff.report.documents import ignored_lines
 from hashman._features.diff.report.hunks import Report
 from hashman._features.explain.stories import HOW_TO_DEEPEN, Explanation, Story
 from hashman._project.view import ProjectView
-from hashman._util.text import document
+from hashman._util.text import document, plain_code
 
 
 def _heading(story: Story) -> str:
@@ -48,4 +49,5 @@ def explain(explanation: Explanation, show_all: bool) -> str:
     if not explanation.stories:
         return document([f"Nothing to explain: {project.show(project.hashes)} agrees with the files"])
     report = Report(explanation.all_archs, show_all)
-    return document(paragraphs(*(_story_lines(project, story, report) for story in explanation.stories)))
+    stories = [_story_lines(project, story, report) for story in explanation.stories]
+    return document(paragraphs(*stories, ignored_lines(explanation.ignored_changes)), plain_code)

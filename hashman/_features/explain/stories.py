@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from hashman._features.diff.files import FileDiff, compare_pairs, pair_up
+from hashman._features.diff.ignoring import Ignoring
 from hashman._features.diff.versions import Archs, Trees, Version, version_in
 from hashman._features.explain.origins import Origin, OriginKind, trace_origins
 from hashman._features.explain.recorded import Baseline, find_baselines
@@ -31,6 +32,8 @@ class Cause:
 
 @dataclass
 class Story:
+    """Stale files with one cause, and the changes in them."""
+
     cause: Cause
     commit_description: str | None = None
     findings: list[Finding] = field(default_factory=list)
@@ -42,21 +45,22 @@ class Explanation:
     project: ProjectView
     all_archs: list[str]
     stories: list[Story]
+    ignored_changes: int
 
 
 def _compare(snapshot: Snapshot, baselines: dict[Key, Baseline]) -> dict[Key, FileDiff]:
-    """The changes in each stale file. A rename is under the entries of both its names."""
-    old: Archs = {key.arch: {} for key in baselines}
-    new: Archs = {key.arch: {} for key in baselines}
+    """The changes in each stale file. A renamed file is listed under its old key and its new one."""
+    old: Archs = {key.section: {} for key in baselines}
+    new: Archs = {key.section: {} for key in baselines}
     keys: dict[Version, Key] = {}
     for key, baseline in baselines.items():
         if baseline.version:
-            old[key.arch][baseline.version.name] = baseline.version
+            old[key.section][baseline.version.name] = baseline.version
             keys[baseline.version] = key
         has_nothing_to_go_by = baseline.recorded_is_lost and not baseline.version
         if key in snapshot.files and not has_nothing_to_go_by:
             version = version_in(snapshot, key)
-            new[key.arch][version.name] = version
+            new[key.section][version.name] = version
             keys[version] = key
     trees = Trees()
     files = compare_pairs((pair for arch in old for pair in pair_up(old[arch], new[arch], trees)), trees)
@@ -89,12 +93,15 @@ def _stories(snapshot: Snapshot, drift: dict[Key, Finding]) -> list[Story]:
     return list(stories.values())
 
 
-def explain(snapshot: Snapshot, names: Sequence[str]) -> Explanation:
+def explain(snapshot: Snapshot, names: Sequence[str], ignore: Sequence[str]) -> Explanation:
     """Explain the named architectures and paths. With no names, explain everything."""
     keys = select_keys(snapshot, snapshot.hashes.entries, names) if names else None
     drift = find_drift(snapshot, keys)
     inputs_hash = drift.pop(INPUTS_HASH, None)  # it has no file whose history could be told
     stories = _stories(snapshot, drift) if drift else []
+    ignoring = Ignoring(ignore)
+    for story in stories:
+        story.files = ignoring.apply(story.files)
     if inputs_hash:
         stories.append(Story(Cause("inputs-hash"), findings=[inputs_hash]))
-    return Explanation(view_of(snapshot), archs_only_in(snapshot, snapshot.files, ()), stories)
+    return Explanation(view_of(snapshot), archs_only_in(snapshot.files, ()), stories, ignoring.changes)

@@ -11,7 +11,6 @@ from contextlib import suppress
 
 from hashman._errors import HashmanError
 from hashman._git.in_progress import StagedChanges, commit_kind
-from hashman._project.find_settings import begin_listing_project
 from hashman._project.invocation import Invocation
 from hashman._project.open_source import open_staged, open_tracked
 
@@ -24,13 +23,14 @@ def check(invocation: Invocation) -> int:
         return check_tracked(invocation)
     # git reads the index while the rest is imported.
     staged_changes = StagedChanges(repo)
+    invocation = invocation.replace(staged_changes=staged_changes)
     index = open_staged(invocation)
-    begin_listing_project(invocation, index)
-    from hashman._project.find_project import find_project
+    index.begin_listing()
+    from hashman._project.projects import list_projects
     from hashman._verdict.commit_shortcut import plainly_passes
 
     with suppress(HashmanError):  # the full verdict decides who is to blame for it
-        if plainly_passes(index, find_project(invocation, index), staged_changes):
+        if plainly_passes(index, list_projects(invocation, index), staged_changes):
             return 0
     from hashman._features.hooks.commit_verdict import check_staged
 
@@ -41,9 +41,11 @@ def update(invocation: Invocation, validate: bool = True) -> int:
     from hashman._features.hooks.commit_verdict import record_failures
 
     # pre-commit has set unstaged edits aside, so the disk is the commit plus what formatters wrote.
-    from_disk = "PRE_COMMIT" in os.environ or commit_kind(invocation.need_repo("a hook")) is None
-    if record_failures(
-        invocation, open_tracked(invocation) if from_disk else open_staged(invocation), validate
-    ):
+    repo = invocation.need_repo("a hook")
+    from_disk = "PRE_COMMIT" in os.environ or commit_kind(repo) is None
+    if commit_kind(repo):
+        invocation = invocation.replace(staged_changes=StagedChanges(repo))
+    source = open_tracked(invocation) if from_disk else open_staged(invocation)
+    if record_failures(invocation, source, validate):
         return 1
     return check(invocation)  # the hashes on the disk are right, but they may not be staged yet

@@ -10,50 +10,55 @@ from hashman._project.open_source import open_tracked
 from hashman._sources.base import Source
 from hashman._util import console
 from hashman._util.text import document
-from hashman._verdict.commit import NotChecked, check_commit
+from hashman._verdict.commit import check_commit
 from hashman._verdict.judge import Checked
+from hashman._verdict.outcome import Outcome
 
 # A pass needs neither advice nor a report, so the functions import those when they do.
 
 
-def _check_outside_commit(invocation: Invocation, source: Source) -> Checked:
+def _check_outside_commit(invocation: Invocation, source: Source) -> Outcome:
     from hashman._verdict.check import check
 
     return check(invocation, source, os.environ.get("PRE_COMMIT_FROM_REF") or None)
 
 
-def _print_report(checked: Checked) -> None:
+def _print_report(outcome: Outcome) -> None:
     from hashman._features.check import report
     from hashman._features.check.advice import with_advice
 
-    console.write(report.check(with_advice(checked)))
+    console.write(report.check(with_advice(outcome)))
 
 
 def _print_warnings(checked: Checked) -> None:
     from hashman._features.check import report
     from hashman._project.view import view_of
 
-    console.write(report.warnings(view_of(checked.snapshot), checked.result.warnings))
+    console.write(document(report.warning_lines(view_of(checked.snapshot), checked.result.warnings)))
 
 
 def check_tracked(invocation: Invocation) -> int:
-    checked = _check_outside_commit(invocation, open_tracked(invocation))
-    _print_report(checked)
-    return 0 if checked.result.ok else 1
+    outcome = _check_outside_commit(invocation, open_tracked(invocation))
+    _print_report(outcome)
+    outcome.raise_errors()
+    return 0 if outcome.ok else 1
 
 
 def check_staged(invocation: Invocation, index: Source) -> int:
     outcome = check_commit(invocation, index)
-    if isinstance(outcome, NotChecked):
-        if outcome.remark:
-            console.write(document([f"hashman: {outcome.remark}"]))
+    if outcome is None:
+        remark = f"hashman: this branch has no project in {invocation.folder}, so there is nothing to check"
+        console.write(document([remark]))
         return 0
-    if not outcome.result.ok:
-        _print_report(outcome)
-        return 1
-    if outcome.result.warnings:  # only the changed files were hashed, so nothing is said about the rest
-        _print_warnings(outcome)
-    return 0
+    for checked in outcome.checked:
+        # Only the changed files were hashed, so nothing is said about the rest.
+        if checked.result.ok and checked.result.warnings:
+            _print_warnings(checked)
+    failed = [checked for checked in outcome.checked if not checked.result.ok]
+    if failed or outcome.warnings:
+        _print_report(outcome.replace(checked=failed))
+    outcome.raise_errors()
+    return 1 if failed else 0
 
 
 def _record(checked: Checked, validate: bool) -> None:
@@ -79,7 +84,8 @@ def record_failures(invocation: Invocation, source: Source, validate: bool) -> b
     """Record what a check of this source fails on, unless it is generated. Returns whether it did."""
     is_in_commit = commit_kind(invocation.need_repo("a hook")) is not None
     outcome = check_commit(invocation, source) if is_in_commit else _check_outside_commit(invocation, source)
-    if isinstance(outcome, NotChecked) or outcome.result.ok or outcome.snapshot.project.is_generated:
-        return False
-    _record(outcome, validate)
-    return True
+    checked = outcome.checked if outcome else []
+    failed = [each for each in checked if not each.result.ok and not each.snapshot.project.is_generated]
+    for each in failed:
+        _record(each, validate)
+    return bool(failed)

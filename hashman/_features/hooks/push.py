@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import partial
 
 from hashman._errors import HashmanError
 from hashman._features.check import report
@@ -75,11 +76,13 @@ def _pushed_refs(remote: str) -> list[PushedRef] | None:
     return _refs_from_git(lines, remote) if lines else None
 
 
-def _offer_fix(pushed: Snapshot, ref: PushedRef) -> list[Step]:
+def _offer_fix(ref: PushedRef, pushed: Snapshot) -> list[Step]:
     """`fix` works on the branch that is checked out."""
+    flags = ["--generate"] if pushed.project.is_generated else []
+    command = hashman_command(pushed.invocation.replace(pick=None), "fix", *flags)
     if not is_checked_out(pushed.invocation.need_repo("a hook"), ref.name):
         return []
-    return [Step(label="Or, in one step:", command=hashman_command(pushed.invocation, "fix"))]
+    return [Step(label="Or, in one step:", command=command)]
 
 
 def push(invocation: Invocation, remote: str | None = None) -> int:
@@ -91,8 +94,12 @@ def push(invocation: Invocation, remote: str | None = None) -> int:
         refs = [PushedRef("HEAD", branch or "HEAD", Destination(remote=remote, branch=branch, old_tip=None))]
     code = 0
     for ref in refs:
-        checked = check_push(invocation, ref)
-        if checked and not checked.result.ok:
-            console.write(report.check(with_advice(checked, _offer_fix(checked.snapshot, ref))))
+        outcome = check_push(invocation, ref)
+        if outcome and not outcome.ok:
+            failed = outcome.replace(
+                checked=[checked for checked in outcome.checked if not checked.result.ok]
+            )
+            console.write(report.check(with_advice(failed, partial(_offer_fix, ref))))
+            outcome.raise_errors()
             code = 1
     return code

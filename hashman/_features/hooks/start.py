@@ -14,7 +14,7 @@ def plain_flags(arguments: list[str]) -> Flags | None:
 
     None if the arguments hold anything else. That leaves them, and any mistake, to click.
     """
-    values: dict[str, list[str]] = {"-C": [], "--configs": [], "--hashes": [], "--archs": []}
+    values: dict[str, list[str]] = {"-C": [], "--project": [], "--configs": [], "--hashes": [], "--archs": []}
     rest = iter(arguments)
     for argument in rest:
         if argument in values:
@@ -34,6 +34,7 @@ def plain_flags(arguments: list[str]) -> Flags | None:
         return None
     return Flags(
         directory=last("-C"),
+        project=last("--project"),
         configs=last("--configs"),
         hashes=last("--hashes"),
         archs=tuple(values["--archs"]),

@@ -13,7 +13,7 @@ from hashman._util import console
 
 @click.command("init")
 @click.argument("folders", type=FOLDER, nargs=-1, metavar="[FOLDER]...")
-@click.option("--dry-run", is_flag=True, help="Say what would be set up, and write nothing.")
+@click.option("--dry-run", is_flag=True, help="Show the architectures and the settings, and write nothing.")
 @project_options
 @pass_shared
 def init_command(shared: SharedOptions, folders: tuple[str, ...], dry_run: bool) -> int:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from posixpath import splitext
 
 from hashman._errors import HashmanError
-from hashman._features.init.roots import Listing, Root, is_hidden, roots_of_named, yaml_below
+from hashman._features.init.by_hand import no_yaml_in
+from hashman._features.init.roots import Root, YamlFolder, is_hidden, roots_of_named, yaml_below
 from hashman._project.invocation import Invocation
 from hashman._sources.base import Source
 from hashman._util.paths import as_prefix, join, relative, within
@@ -26,7 +27,10 @@ def _literal(text: str) -> str:
 
 
 def _agree(roots: list[Root]) -> list[Root]:
-    """Where several roots have the same architectures, a folder that only one of them has is shared."""
+    """Drop each architecture folder that only one root has, if the roots have several others in common.
+
+    The files of a dropped folder become shared.
+    """
     times = Counter(arch for root in roots for arch in root.arch_folders)
     common = {arch for arch in times if times[arch] > 1}
     if len(common) > 1:
@@ -35,7 +39,7 @@ def _agree(roots: list[Root]) -> list[Root]:
 
 
 def _pattern_at_root(root: Root, name: str) -> str | None:
-    """None for a shared file that no pattern of the architectures would take."""
+    """The pattern for a file in a root. None for a shared file that no architecture's pattern matches."""
     stem, ending = splitext(name)
     child, is_in_child, _ = name.partition("/")
     if is_in_child and root.arch_folders:
@@ -56,7 +60,7 @@ def _pattern_for(root: Root, name: str) -> str | None:
 
 
 class _Patterns:
-    """Patterns, in the order in which they must be tried."""
+    """Collects the patterns for `paths`, in the order in which they must be tried."""
 
     def __init__(self, invocation: Invocation, source: Source) -> None:
         self._invocation = invocation
@@ -84,7 +88,7 @@ class _Patterns:
 
 
 def _innermost_first(folders: list[str]) -> list[str]:
-    """The folders, each before any that holds it, so that its patterns come first."""
+    """The folders, deepest first, so that a folder's patterns come before its parent's."""
     return sorted(set(folders), key=lambda folder: (-len(as_prefix(folder).split("/")), folder))
 
 
@@ -102,11 +106,8 @@ def fit_paths(invocation: Invocation, source: Source, folders: list[str]) -> Fit
     for folder in folders:
         names = yaml_below(source, folder)
         if not names:
-            raise HashmanError(
-                f"{invocation.show(folder)} is missing, or holds no YAML file that git would store",
-                "Correct the path, or leave it out.",
-            )
-        for root in roots_of_named(Listing(folder, names), is_start=within(invocation.start, folder)):
+            raise no_yaml_in(invocation.show(folder))
+        for root in roots_of_named(YamlFolder(folder, names), is_start=within(invocation.start, folder)):
             found.setdefault((root.folder, root.in_each_child), root)
     roots = _agree(list(found.values()))
 

@@ -7,16 +7,17 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from hashman._errors import HashmanError, NoProjectError
+from hashman._errors import HashmanError
 from hashman._features.init.choose_folders import choose_folders
 from hashman._features.init.fit_paths import fit_paths
-from hashman._features.init.roots import MANY_SIBLINGS, Listing, is_hidden, yaml_below
-from hashman._model import Key
-from hashman._project.discovery import find_configs, find_hashes
-from hashman._project.find_project import flagged_settings
-from hashman._project.find_settings import find_settings
+from hashman._features.init.roots import MANY_SIBLINGS, YamlFolder, is_hidden, yaml_below
+from hashman._model import CONFIG, Key
+from hashman._project.choose import several
+from hashman._project.declared import Catalogue
+from hashman._project.discovery import find_configs, find_hashes_files
 from hashman._project.hashes_copies import recorded_configs
 from hashman._project.invocation import Invocation
+from hashman._project.projects import flagged_settings
 from hashman._project.settings import HASHES_NAME, OWN_FILE, Project
 from hashman._sources.base import Source
 from hashman._util.paths import escapes, join, parent, within
@@ -25,7 +26,7 @@ from hashman._util.patterns import matcher
 
 @dataclass(frozen=True)
 class _Known:
-    """What flags name, or an existing hashes file shows."""
+    """The configs folder and the hashes file, as far as flags or an existing hashes file name them."""
 
     configs: str | None
     hashes: str | None
@@ -42,9 +43,9 @@ def _fit_archs(recorded: set[str], found: set[str]) -> tuple[str, ...]:
 
 
 def _fit_files(project: Project, files: Collection[Key]) -> Project:
-    """The project, with `files` and `delta` widened until they cover these files."""
+    """The project, with `files` and `delta` set so that they cover the given files."""
     is_arch, is_delta = matcher(project.archs), matcher([project.delta])
-    files = [file for file in files if is_arch(file.arch)]
+    files = [file for file in files if is_arch(file.section)]
     deltas_by_arch = Counter(file.arch for file in files if is_delta(file.name))
     has_deltas = max(deltas_by_arch.values(), default=0) <= 1
     names = [file.name for file in files if not (has_deltas and is_delta(file.name))]
@@ -57,21 +58,26 @@ def _fit_files(project: Project, files: Collection[Key]) -> Project:
 
 
 def _holds_any(source: Source, configs: str, recorded: set[Key]) -> bool:
-    return any(source.kind(join(configs, key.arch, key.name)) for key in recorded)
+    return any(source.kind(join(configs, key.section, key.name)) for key in recorded)
+
+
+def _bare_hashes_file(invocation: Invocation, source: Source) -> str | None:
+    """The hashes file near the starting folder that no settings name, if there is one."""
+    catalogue = Catalogue(invocation, source)
+    found = [catalogue.project_of(path) for path in find_hashes_files(invocation, source)]
+    bare = [each for each in found if not each.settings_file and not each.is_skipped]
+    # Flags may define a project below other settings.
+    bare = [each for each in bare if each.folder == invocation.start or not catalogue.nearest_to(each.folder)]
+    if len(bare) > 1:
+        raise several(invocation, bare)
+    return bare[0].hashes if bare else None
 
 
 def _find_known(invocation: Invocation, source: Source, archs: tuple[str, ...]) -> _Known:
     start, named = invocation.start, _Known(invocation.configs, invocation.hashes)
-    try:
-        hashes = named.hashes or find_hashes(invocation, source)
-    except NoProjectError:
+    hashes = named.hashes or _bare_hashes_file(invocation, source)
+    if hashes is None:
         return named
-    if (
-        not named.hashes
-        and parent(hashes) != start
-        and find_settings(invocation, source, parent(hashes)).file
-    ):
-        return named  # that file is another project's
     recorded = recorded_configs(invocation, source, hashes).keys
     if named.configs is not None:
         return _Known(named.configs, hashes) if _holds_any(source, named.configs, recorded) else named
@@ -91,30 +97,36 @@ def _require_inside(invocation: Invocation, paths: list[str]) -> None:
 
 def _files_in_children(source: Source, folder: str) -> list[Key]:
     names = yaml_below(source, folder)
-    return [Key(*name.split("/", 1)) for name in names if "/" in name and not is_hidden(name)]
+    return [Key(CONFIG, *name.split("/", 1)) for name in names if "/" in name and not is_hidden(name)]
 
 
 def _with_configs(
     invocation: Invocation, source: Source, configs: str, hashes: str, recorded: set[Key]
 ) -> Project:
-    """A project in the `configs` form. Patterns that cover more than is recorded would make it stale."""
+    """A project in the `configs` form, fitted to the recorded files or, with none, to the YAML found.
+
+    Patterns that cover more than is recorded would make the hashes file stale.
+    """
     found = _files_in_children(source, configs)
     archs = flagged_settings(invocation).get("archs") or _fit_archs(
-        {key.arch for key in recorded}, {key.arch for key in found}
+        {key.section for key in recorded}, {key.arch for key in found}
     )
-    project = Project(configs=configs, hashes=hashes, archs=archs, origins={}, consulted={})
+    project = Project(configs=configs, hashes=hashes, archs=archs, origins={})
     return _fit_files(project, recorded or found)
 
 
 def _needs_no_guess(invocation: Invocation, source: Source, folder: str) -> bool:
-    """Whether --archs names some of a folder's children. With no YAML there, links may lead to some."""
+    """Whether a folder can be taken as `configs`: --archs names a child of it, or it holds no YAML.
+
+    A folder without YAML files may still hold links to folders of them.
+    """
     names = yaml_below(source, folder)
     is_flagged = matcher(flagged_settings(invocation).get("archs", ()))
-    return not names or any(map(is_flagged, Listing(folder, names).children))
+    return not names or any(map(is_flagged, YamlFolder(folder, names).children))
 
 
 def _with_every_child(invocation: Invocation, source: Source, configs: str, hashes: str) -> Project:
-    """A project in the `configs` form in which no child folder is a stray, unless --archs says so."""
+    """A project in the `configs` form whose architectures are all child folders, or those of --archs."""
     is_default = matcher(Project.archs)
     if not invocation.archs and not all(is_default(key.arch) for key in _files_in_children(source, configs)):
         invocation = invocation.replace(archs=("*",))
@@ -122,7 +134,10 @@ def _with_every_child(invocation: Invocation, source: Source, configs: str, hash
 
 
 def _parent_for_all_siblings(source: Source, folders: list[str]) -> list[str]:
-    """The shell spells `clusters/*` out. A pattern for each would miss the next cluster."""
+    """The folders' parent, if they are many and are all its children. Otherwise the folders themselves.
+
+    The shell expands `clusters/*`, and a pattern for each cluster would miss the next one.
+    """
     above = parent(folders[0])
     if len(folders) < MANY_SIBLINGS or any(parent(folder) != above for folder in folders):
         return folders
@@ -145,7 +160,6 @@ def _cover_folders(invocation: Invocation, source: Source, folders: list[str], h
         delta="",
         settings_file=join(invocation.start, OWN_FILE),
         origins={},
-        consulted={},
     )
 
 

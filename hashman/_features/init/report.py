@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import textwrap
 from collections import Counter
 from posixpath import splitext
@@ -10,6 +9,7 @@ from posixpath import splitext
 from hashman._features.check import report
 from hashman._features.init.choose_folders import Candidate
 from hashman._features.init.setup import HookSetup, Setup
+from hashman._util.paths import YAML_ENDINGS
 from hashman._util.text import count, document, some
 
 _MOST_ARCHS = 40
@@ -25,19 +25,14 @@ def _snippet(hooks: HookSetup) -> list[str]:
         f"    rev: {hooks.origin.rev}",
         "    hooks:",
     ]
-    for hook_id in ("hashman-check", "hashman-push"):
-        lines.append(f"      - id: {hook_id}")
-        if hooks.directory:
-            lines.append(f"        args: {json.dumps(['-C', hooks.directory], ensure_ascii=False)}")
-    return lines
+    return [*lines, "      - id: hashman-check", "      - id: hashman-push"]
 
 
 def _architectures(setup: Setup) -> list[str]:
-    sizes, is_shared = setup.arch_sizes, setup.project.layout.is_shared
-    archs = [arch for arch in sizes if not is_shared(arch)]
-    files = count(sum(sizes.values()), "file")
+    archs, files = setup.archs, count(setup.files, "file")
     listed = textwrap.wrap(some(archs, _MOST_ARCHS), 100, break_long_words=False, break_on_hyphens=False)
-    listed += [f"and {count(size, 'file')} under {arch}" for arch, size in sizes.items() if is_shared(arch)]
+    if setup.shared_files:
+        listed.append(f"and {count(setup.shared_files, 'shared file')}")
     headline = f"Found {count(len(archs), 'architecture')}, with {files}. Check that they are right:"
     return [headline, *(f"  {line}" for line in listed)]
 
@@ -48,12 +43,12 @@ def _left_out(setup: Setup) -> list[str]:
     if uncovered.inside:
         by_ending: dict[str, list[str]] = {}
         for path in uncovered.inside:
-            by_ending.setdefault(splitext(path)[1].lower() or "other", []).append(show(path))
-        endings = sorted(by_ending, key=lambda each: (each not in (".yaml", ".yml"), -len(by_ending[each])))
+            by_ending.setdefault(splitext(path)[1].lower() or "no ending", []).append(show(path))
+        endings = sorted(by_ending, key=lambda each: (each not in YAML_ENDINGS, -len(by_ending[each])))
         lines.append(f"Left out inside the covered folders: {count(len(uncovered.inside), 'file')}")
         lines += [f"  {ending}: {some(by_ending[ending], 2)}" for ending in endings[:_MOST_ENDINGS]]
-        if rest := endings[_MOST_ENDINGS:]:
-            lines.append(f"  and those that end in {some(rest, 12)}")
+        if rest := sum(len(by_ending[ending]) for ending in endings[_MOST_ENDINGS:]):
+            lines.append(f"  and {rest:,} more")
     if uncovered.elsewhere:
         tops = Counter(show(path).partition("/")[0] for path in uncovered.elsewhere)
         places = some([name for name, _ in tops.most_common()], 4)
@@ -67,6 +62,8 @@ def _files_written(setup: Setup) -> list[str]:
     settings, hashes = setup.project.show(setup.settings_file), setup.project.show(setup.project.hashes)
     wrote = "Would write" if setup.dry_run else "Wrote"
     lines = [f"{wrote} {hashes}" if setup.has_new_hashes else f"Kept {hashes} as it is"]
+    if setup.hashes_is_deleted:
+        lines = [f"{hashes} is deleted, and git still has it. Restore it, or record the files anew."]
     if setup.new_settings is None:
         return [*lines, f"Kept {settings} as it is"]
     lines += [f"{wrote} {settings}:", *(f"  {line}" for line in setup.new_settings.splitlines())]
@@ -98,7 +95,7 @@ def _generator(setup: Setup) -> list[str]:
 
 def _trouble(setup: Setup) -> list[str]:
     hashes = setup.project.show(setup.project.hashes)
-    if setup.has_new_hashes or (setup.old_hashes and setup.old_hashes.ok):
+    if setup.has_new_hashes or setup.hashes_is_deleted or (setup.old_hashes and setup.old_hashes.ok):
         return []
     trouble = report.headline(hashes, setup.old_hashes) if setup.old_hashes else f"{hashes} cannot be read"
     return [f"{trouble}. See why: {setup.check_command}"]
@@ -120,8 +117,9 @@ def _next_steps(setup: Setup) -> list[str]:
 
 def init(setup: Setup) -> str:
     parts = [_architectures, _left_out, _files_written, _validation, _generator, _trouble, _next_steps]
-    ending = ["This was a dry run: nothing was written."] if setup.dry_run else []
-    return document(report.paragraphs(*(part(setup) for part in parts), ending))
+    if setup.dry_run:
+        parts = [_architectures, _files_written]
+    return document(report.paragraphs(*(part(setup) for part in parts)))
 
 
 def candidates(choices: list[Candidate]) -> str:

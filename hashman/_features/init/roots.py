@@ -13,9 +13,9 @@ from posixpath import splitext
 
 from hashman._model import SHARED
 from hashman._sources.base import Source
-from hashman._util.paths import as_prefix, join, parent
+from hashman._util.paths import as_prefix, is_named_as_yaml, join, parent
 
-MANY_SIBLINGS = 4  # so many alike folders share a pattern, which then covers the next one too
+MANY_SIBLINGS = 4  # this many alike folders share one pattern, which also covers a new sibling
 _SHARED_NAMES = {
     *(SHARED, "base", "bases", "common", "shared"),
     *("templates", "migrations", "kustomization", "schema"),
@@ -35,11 +35,11 @@ _VALUES_FILE = re.compile(r"(?P<prefix>values[-._])(?P<arch>.+)")
 def yaml_below(source: Source, folder: str) -> list[str]:
     """The YAML files below a folder, by their paths within it."""
     names = (path.removeprefix(as_prefix(folder)) for path in source.below(folder))
-    return [name for name in names if name.lower().endswith((".yaml", ".yml"))]
+    return [name for name in names if is_named_as_yaml(name)]
 
 
 def is_hidden(name: str) -> bool:
-    """Whether wildcards pass a file by, because its name or a folder's starts with a dot."""
+    """Whether wildcards skip a file, because its name or a folder's starts with a dot."""
     return "/." in f"/{name}"
 
 
@@ -58,11 +58,13 @@ def _say_what_they_are(names: Iterable[str]) -> bool:
 
 @dataclass(frozen=True)
 class Root:
+    """A folder whose child folders or YAML files stand for architectures."""
+
     folder: str
     size: int  # how many files its architectures have
     is_clear: bool  # whether its names say what it is, as `staging` and `values-dev.yaml` do
     arch_folders: frozenset[str] = frozenset()
-    arch_files: frozenset[str] = frozenset()  # their architectures
+    arch_files: frozenset[str] = frozenset()  # the architectures that have a file of their own
     file_prefix: str = ""  # what comes before the architecture in those files' names
     in_each_child: str | None = None  # if set, the architectures are at this path in every child of `folder`
 
@@ -71,13 +73,13 @@ class Root:
         return self.arch_folders | self.arch_files
 
     def agrees_with(self, other: Root) -> bool:
-        """Whether the two have the same architectures, give or take. Just one in common may be chance."""
+        """Whether two roots have several architectures in common, or one root has all of the other's."""
         common = self.archs & other.archs
         return len(common) > 1 or common in (self.archs, other.archs)
 
 
-class Listing:
-    """The YAML files of one folder."""
+class YamlFolder:
+    """The names of the YAML files below one folder, sorted into its own and its children's."""
 
     def __init__(self, folder: str, names: Iterable[str]) -> None:
         self.folder = folder
@@ -95,11 +97,11 @@ class Listing:
             child for child, own in self.children.items() if _may_be_arch(child) and "Chart.yaml" not in own
         )
 
-    def child(self, name: str) -> Listing:
-        return Listing(join(self.folder, name), self.children[name])
+    def child(self, name: str) -> YamlFolder:
+        return YamlFolder(join(self.folder, name), self.children[name])
 
 
-def _values_file_per_arch(listing: Listing) -> Root | None:
+def _values_file_per_arch(listing: YamlFolder) -> Root | None:
     variants = [match for stem in sorted(listing.stems) if (match := _VALUES_FILE.fullmatch(stem))]
     if not variants or ("values" not in listing.stems and len(variants) < len(listing.possible_files)):
         return None
@@ -110,13 +112,13 @@ def _values_file_per_arch(listing: Listing) -> Root | None:
     return Root(listing.folder, len(archs), True, arch_files=archs, file_prefix=prefix) if archs else None
 
 
-def _file_per_arch(listing: Listing) -> Root:
+def _file_per_arch(listing: YamlFolder) -> Root:
     archs = listing.possible_files
     folders = archs & listing.possible_folders
     return Root(listing.folder, len(archs), _say_what_they_are(archs), folders, arch_files=archs)
 
 
-def _folder_per_arch(listing: Listing) -> Root:
+def _folder_per_arch(listing: YamlFolder) -> Root:
     archs = listing.possible_folders
     numbered = frozenset(arch for arch in archs if arch.startswith("gfx"))
     is_mostly_numbered = len(numbered) * 2 > len(archs)
@@ -127,9 +129,9 @@ def _folder_per_arch(listing: Listing) -> Root:
     return Root(listing.folder, size, is_clear, archs, arch_files=archs & listing.stems)
 
 
-def assumed_root(listing: Listing) -> Root | None:
-    """What a folder most likely is, given that it holds configs."""
-    if len(listing.children) == 1 and not listing.stems:  # it may be just the way there
+def assumed_root(listing: YamlFolder) -> Root | None:
+    """The likeliest root for a folder that is assumed to hold configs, if any of its names can be one."""
+    if len(listing.children) == 1 and not listing.stems:  # a lone child may only lead to the root
         inner = listing.child(*listing.children)
         if inner.children and not inner.stems:
             return assumed_root(inner)
@@ -140,7 +142,7 @@ def assumed_root(listing: Listing) -> Root | None:
     return folders if folders.archs else None
 
 
-def _children_are_alike(listing: Listing, below: list[Root]) -> bool:
+def _children_are_alike(listing: YamlFolder, below: list[Root]) -> bool:
     """Whether most child folders have a file of the same name, and no clearer root lies deeper."""
     folders = listing.possible_folders
     times = Counter(name for child in folders for name in listing.children[child] if "/" not in name)
@@ -149,18 +151,21 @@ def _children_are_alike(listing: Listing, below: list[Root]) -> bool:
     return alike > max(1, len(folders) / 2, sum(root.size for root in deeper if root.is_clear))
 
 
-def _as_one_root(listing: Listing, way: str) -> Root:
-    """The root that all children make together, at the same path in each. Or else each is an architecture."""
+def _as_one_root(listing: YamlFolder, way: str) -> Root:
+    """One root for the architectures that lie at the path `way` in every child folder.
+
+    If the children have no such root together, each child is an architecture.
+    """
     inside = as_prefix(way)
     names = [name for own in listing.children.values() for name in own if name.startswith(inside)]
-    together = Listing(listing.folder, (name.removeprefix(inside) for name in names))
+    together = YamlFolder(listing.folder, (name.removeprefix(inside) for name in names))
     root = _values_file_per_arch(together) or assumed_root(together)
     if root and root.folder == listing.folder:
         return replace(root, in_each_child=way)
     return _folder_per_arch(listing)
 
 
-def _with_siblings_as_one(listing: Listing, roots: list[Root]) -> list[Root]:
+def _with_siblings_as_one(listing: YamlFolder, roots: list[Root]) -> list[Root]:
     by_way: dict[str, list[Root]] = {}
     for root in roots:
         _, _, way = root.folder.removeprefix(as_prefix(listing.folder)).partition("/")
@@ -171,8 +176,8 @@ def _with_siblings_as_one(listing: Listing, roots: list[Root]) -> list[Root]:
     return result
 
 
-def find_roots(listing: Listing) -> list[Root]:
-    """The roots at or below a folder that there is evidence for."""
+def find_roots(listing: YamlFolder) -> list[Root]:
+    """The roots at or below a folder that clear names, or alike child folders, give evidence for."""
     if values := _values_file_per_arch(listing):
         return [values]
     folders, files = _folder_per_arch(listing), _file_per_arch(listing)
@@ -184,8 +189,8 @@ def find_roots(listing: Listing) -> list[Root]:
     return [files] if files.is_clear and files.size >= sum(root.size for root in roots) else roots
 
 
-def roots_of_named(listing: Listing, is_start: bool) -> list[Root]:
-    """The roots of a folder that the user has named, which is itself evidence."""
+def roots_of_named(listing: YamlFolder, is_start: bool) -> list[Root]:
+    """The roots in a folder that the user has named. If names show none, one is assumed."""
     found = find_roots(listing)
     if own := [root for root in found if root.folder == listing.folder]:
         return own

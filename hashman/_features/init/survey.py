@@ -1,10 +1,11 @@
-"""What the user must know of a new project's files, besides their architectures."""
+"""Finding the files that `init` reports on: those that do not parse, are generated, or are left out."""
 
 from __future__ import annotations
 
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from hashman._errors import ContentError
 from hashman._features.init.roots import yaml_below
@@ -15,9 +16,8 @@ from hashman._util.progress import track
 from hashman._yaml import validate
 
 _HEADER_BYTES = 2000
-_GENERATED = re.compile(
-    rb"(?im)^\W*#.*(auto-?generated|@generated|generated (by|from|with|file)|do not edit)"
-)
+_HEADING_STARTS = ("#", "---", "%")  # a comment, the start of a YAML document, a directive
+_GENERATED = re.compile(r"(?i)#.*(auto-?generated|@generated|generated (by|from|with|file)|do not edit)")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Unparsed:
 
 
 def _may_be_template(data: bytes) -> bool:
-    """A file that is too large, or in conflict, is no reason to stop validating the others."""
+    """Whether a file that does not parse may be a template: it is neither too large nor in conflict."""
     try:
         validate.refuse_conflict_markers(data)
     except ContentError:
@@ -36,6 +36,7 @@ def _may_be_template(data: bytes) -> bool:
 
 
 def first_unparsed(snapshot: Snapshot) -> Unparsed | None:
+    """The first file that does not parse and may be a template, which is a reason for `validate = false`."""
     files = list(snapshot.files.values())
     snapshot.source.prefetch(file.real_path for file in files)
     for file in track(files, "Validating"):
@@ -51,12 +52,19 @@ def first_unparsed(snapshot: Snapshot) -> Unparsed | None:
     return None
 
 
+def _heading(data: bytes) -> str:
+    """The comments that come before a file's first line of content."""
+    lines = data[:_HEADER_BYTES].decode("utf-8-sig", "replace").splitlines()
+    filled = filter(None, map(str.strip, lines))
+    return "\n".join(takewhile(lambda line: line.startswith(_HEADING_STARTS), filled))
+
+
 def say_they_are_generated(snapshot: Snapshot) -> list[str]:
-    """The configs with such a comment near their top."""
+    """The configs whose heading says that they are generated. A comment further down is about one value."""
     paths = []
     for file in snapshot.files.values():
         with suppress(lfs.NotAtHandError):
-            if _GENERATED.search(snapshot.content(file.real_path, _HEADER_BYTES)[:_HEADER_BYTES]):
+            if _GENERATED.search(_heading(snapshot.content(file.real_path, _HEADER_BYTES))):
                 paths.append(file.path)
     return sorted(paths)
 

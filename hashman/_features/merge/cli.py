@@ -7,17 +7,20 @@ from pathlib import Path
 
 import click
 
+from hashman._errors import HashmanError, raise_all
+from hashman._features.generate.generate import GenerateOptions
 from hashman._features.merge import report
 from hashman._features.merge.driver import merge_hashes_files
-from hashman._features.merge.fix import FixOptions, prepare_fix
+from hashman._features.merge.fix import DeclinedError, Fix, FixOptions, apply_fix, prepare_fix, spell_fix
 from hashman._features.merge.install import install, uninstall
 from hashman._features.merge.merged_hashes import ThreeWay
-from hashman._features.merge.move_branch import move_branch, uninterrupted
 from hashman._features.merge.trial import can_trial_merge
-from hashman._features.options import PATH, SharedOptions, open_snapshot, pass_shared, project_options
+from hashman._features.options import PATH, SharedOptions, open_projects, pass_shared, project_options
+from hashman._git.history import find_commit
 from hashman._project.command_lines import hashman_command
-from hashman._project.invocation import open_invocation
+from hashman._project.invocation import Invocation, open_invocation, system_error
 from hashman._util import console
+from hashman._util.signals import HeldSignals, holding_signals
 from hashman._util.text import document, plain
 
 
@@ -29,11 +32,24 @@ def _ask(question: str) -> bool:
 @click.option(
     "--base", metavar="REF", help="The branch that this one is meant for (default: main, or the like)."
 )
+@click.option(
+    "--generate", is_flag=True, help="Also run the generators that are needed, and commit their work."
+)
+@click.option("--prune", is_flag=True, help="As for `generate`. The generators then run in any case.")
+@click.option("--force", is_flag=True, help="As for `generate`. The generators then run in any case.")
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and change nothing.")
 @click.option("--signoff", is_flag=True, help="Add a Signed-off-by line to each commit.")
 @project_options
 @pass_shared
-def fix_command(shared: SharedOptions, base: str | None, dry_run: bool, signoff: bool) -> int:
+def fix_command(
+    shared: SharedOptions,
+    base: str | None,
+    generate: bool,
+    prune: bool,
+    force: bool,
+    dry_run: bool,
+    signoff: bool,
+) -> int:
     """Make this branch pass the gate and merge cleanly.
 
     Commits the hashes that the branch made stale, and merges REF in if the hashes file is all that
@@ -42,38 +58,65 @@ def fix_command(shared: SharedOptions, base: str | None, dry_run: bool, signoff:
     \b
     Examples:
       hashman fix
+      hashman fix --generate
       hashman fix --base upstream/main --dry-run
     """
+    if (prune or force) and not generate:
+        raise click.UsageError("--prune and --force go with --generate")
     can_ask = console.is_terminal(sys.stdin) and console.is_terminal(sys.stderr)
-    options = FixOptions(base, dry_run, signoff, _ask if can_ask else None)
+    generation = GenerateOptions(prune=prune, force=force) if generate else None
+    options = FixOptions(base, dry_run, signoff, generation, _ask if can_ask else None)
     with open_invocation(shared.flags) as invocation:
-        fix = prepare_fix(invocation, options)
-        text = report.describe(fix, invocation.show)  # now, because the merge may remove the current folder
-        with uninterrupted():
-            if fix.new_tip:
-                said = move_branch(invocation, fix.branch, fix.new_tip)
-                console.write_to_stderr(document(said.splitlines()))
-            console.write(text)
-    return 1 if fix.plan.conflicts else 0
+        try:
+            fix = prepare_fix(invocation, options)
+        except DeclinedError as declined:
+            console.write(document([declined.remedy, *(f"  {choice}" for choice in declined.choices)]))
+            return 1
+        with holding_signals() as signals:
+            return _apply(invocation, fix, options, signals)
+
+
+def _apply(invocation: Invocation, fix: Fix, options: FixOptions, signals: HeldSignals) -> int:
+    try:
+        apply_fix(invocation, fix, options, signals)
+    except (HashmanError, OSError, SystemExit) as error:
+        if not fix.has_moved:
+            raise
+        if not isinstance(error, SystemExit):
+            console.complain(error if isinstance(error, HashmanError) else system_error(error))
+        # Undoing would also drop a commit that the user has made meanwhile.
+        can_undo = find_commit(invocation.need_repo("fix"), f"refs/heads/{fix.branch.name}") == fix.tip
+        finish = spell_fix(invocation, options, fix.plan.target_name)
+        console.write_to_stderr(report.unfinished(fix, finish, can_undo))
+        if isinstance(error, SystemExit):
+            raise
+        return 2
+    console.write(report.describe(fix, invocation.show))
+    return 1 if fix.plan.conflicts or fix.generator_advice else 0
 
 
 def _install(shared: SharedOptions) -> int:
-    with open_snapshot(shared) as snapshot:
-        install(snapshot)
-        shown = snapshot.invocation.show(snapshot.project.hashes)
-        undo = hashman_command(snapshot.invocation, "merge-driver", "--uninstall")
-        lines = [f"This clone now merges {shown} entry by entry.", f"Undo it with: {undo}"]
-        if not can_trial_merge(snapshot.invocation.need_repo("a merge driver")):
+    with open_projects(shared) as listed:
+        invocation = listed.invocation
+        for snapshot in listed.snapshots:
+            install(snapshot)
+            shown = invocation.show(snapshot.project.hashes)
+            console.write(document([f"This clone now merges {shown} entry by entry."]))
+        raise_all([broken.error for broken in listed.broken])
+        lines = [f"Undo it with: {hashman_command(invocation, 'merge-driver', '--uninstall')}"]
+        if not can_trial_merge(invocation.need_repo("a merge driver")):
             lines.append("warning: that needs git 2.38. With this git, every merge of the file conflicts.")
         console.write(document(lines))
     return 0
 
 
 def _uninstall(shared: SharedOptions) -> int:
-    with open_snapshot(shared) as snapshot:
-        has = "no longer has a" if uninstall(snapshot) else "has no"
-        shown = snapshot.invocation.show(snapshot.project.hashes)
-        console.write(document([f"This clone {has} merge driver for {shown}."]))
+    with open_projects(shared) as listed:
+        for snapshot in listed.snapshots:
+            has = "no longer has a" if uninstall(snapshot) else "has no"
+            shown = snapshot.invocation.show(snapshot.project.hashes)
+            console.write(document([f"This clone {has} merge driver for {shown}."]))
+        raise_all([broken.error for broken in listed.broken])
     return 0
 
 

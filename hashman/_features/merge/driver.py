@@ -21,7 +21,8 @@ from hashman._model import INPUTS_HASH, Key
 from hashman._project import hashes_file
 from hashman._project.hashes_file import HashesFile
 from hashman._project.invocation import Invocation
-from hashman._project.snapshot import Snapshot, take_snapshot
+from hashman._project.projects import list_projects
+from hashman._project.snapshot import Snapshot
 from hashman._sources.commit import Commit
 from hashman._verdict.drift import differing_keys
 
@@ -76,9 +77,19 @@ def _parse_base(data: bytes, algorithm: str) -> HashesFile:
     return sides.ours.replace(entries=sides.ours.entries | dict.fromkeys(disputed, _UNKNOWN_DIGEST))
 
 
+def _own_project(invocation: Invocation, source: Commit) -> Snapshot:
+    """A driver's line that names no hashes file means the top-level project."""
+    listed = list_projects(invocation, source)
+    if invocation.hashes is None and len(listed.meant) > 1:
+        nearest = listed.catalogue.nearest or [each for each in listed.meant if not each.settings_file]
+        if len(top_level := [each for each in nearest if each.name is None]) == 1:
+            return list_projects(invocation.replace(hashes=top_level[0].hashes), source).only()
+    return listed.only()
+
+
 def _checkable_project(invocation: Invocation, source: Commit) -> Snapshot | None:
     try:
-        snapshot = take_snapshot(invocation, source)
+        snapshot = _own_project(invocation, source)
         snapshot.require_checkable()
     except HashmanError:
         return None
@@ -89,10 +100,10 @@ def _merged_project(
     invocation: Invocation, source: Commit, conflicts: Collection[str], sides: list[Snapshot]
 ) -> Snapshot:
     """A pyproject.toml may conflict in lines that are not hashman's. The sides' settings then still hold."""
-    disputed = [path for side in sides for path in side.project.consulted if path in conflicts]
+    disputed = [path for side in sides for path in side.project.settings_paths if path in conflicts]
     if not disputed:
-        return take_snapshot(invocation, source)
-    if any(side.project != sides[0].project for side in sides):
+        return _own_project(invocation, source)
+    if any(not side.project.has_settings_of(sides[0].project) for side in sides):
         raise HashmanError(f"{invocation.show(disputed[0])} {_CLASHES}", "Resolve it.")
     return Snapshot(invocation, source, sides[0].project)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hashman._git.repo import Repo
 from hashman._project.command_lines import program, project_flags
+from hashman._project.invocation import Pick
 from hashman._project.snapshot import Snapshot
 from hashman._util import atomic
 from hashman._util.paths import ancestors
@@ -69,7 +70,8 @@ def _driver_flags(snapshot: Snapshot) -> list[str]:
     parts = [path for path in (project.configs, project.hashes, project.settings_file) if path]
     lasting = {folder for path in parts for folder in ancestors(path)}
     start = next((folder for folder in ancestors(invocation.start) if folder in lasting), "")
-    return project_flags(invocation.replace(folder=invocation.absolute(start)), start)
+    pick = Pick(name=None, hashes=project.hashes)
+    return project_flags(invocation.replace(folder=invocation.absolute(start), pick=pick), start)
 
 
 def install(snapshot: Snapshot) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from hashman._model import Key
+from hashman._model import INPUTS_HASH, Key
 from hashman._project.hashes_file import HashesFile
 from hashman._project.snapshot import Snapshot
 from hashman._verdict.drift import drift_against
@@ -94,6 +94,18 @@ def takes_generator(merged: Snapshot, hashes: HashesFile, files: ThreeWay[Hashes
     """Whether only the generator could vouch for these hashes of a merge.
 
     It is not enough that some side recorded each digest: one side's inputs may meet the other's configs.
+    And a side without a generator has recorded hand edits.
     """
-    vouched_for = (files.ours.entries, files.theirs.entries, merge_by_key(files).entries)
+    generated = [side for side in (files.ours, files.theirs) if INPUTS_HASH in side.entries]
+    vouched_for = [side.entries for side in generated]
+    if len(generated) == 2:
+        vouched_for.append(merge_by_key(files).entries)
     return merged.project.is_generated and hashes.entries not in vouched_for
+
+
+def hashes_to_generate_from(files: ThreeWay[HashesFile]) -> HashesFile:
+    """What a merge records until its generator has run: all of one side, which was true of that side."""
+    inputs_hashes = files.map(lambda file: file.entries.get(INPUTS_HASH))
+    only_we_changed_inputs = inputs_hashes.theirs == inputs_hashes.base != inputs_hashes.ours
+    side = files.ours if only_we_changed_inputs else files.theirs
+    return merge_by_key(files).replace(entries=side.entries, algorithm=side.algorithm)

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +12,8 @@ from hashman._git.process import as_one_line, config_variables, fields, run_to_e
 from hashman._git.repo import Repo
 from hashman._project.command_lines import as_phrase
 from hashman._project.invocation import Invocation
+from hashman._sources.commit import Commit
+from hashman._sources.index import Index
 from hashman._util.paths import ancestors, with_slashes, within_any
 from hashman._util.shell import spell
 from hashman._util.text import count, some
@@ -98,19 +97,6 @@ def require_clear_way(invocation: Invocation, tree: str) -> None:
         )
 
 
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Go on through Ctrl-C, `kill` and a terminal that closes."""
-    numbers = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")]
-    # Not SIG_IGN, which hooks would inherit.
-    handlers = {number: signal.signal(number, lambda *_: None) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-
-
 def _failed_checkout(invocation: Invocation, branch: Branch, new_tip: str, said: str) -> HashmanError:
     repo = invocation.need_repo("fix")
     cause = f"git could not check the fix out: {said}"
@@ -130,18 +116,45 @@ def _failed_checkout(invocation: Invocation, branch: Branch, new_tip: str, said:
     )
 
 
+def require_unmoved(repo: Repo, branch: Branch) -> None:
+    if checked_out_branch(repo) != branch:
+        raise HashmanError(f"{branch.name} has moved, or is no longer checked out", "Run this again.")
+
+
+def _fetch_files(repo: Repo, new_tip: str) -> None:
+    """In a partial clone, fetch what the checkout needs. A shielded git could not ask for a password."""
+    if not repo.promisors.can_fetch:
+        return
+    index, commit = Index(repo), Commit(repo, new_tip)
+    index.begin_listing()
+    commit.load("")
+    changed = changed_paths(repo, "HEAD", new_tip)
+    commit.prefetch(path for path in changed if commit.kind(path) and not index.is_sparse(path))
+
+
+def take_commit(repo: Repo, branch: Branch, new_tip: str) -> None:
+    """Move the index and the branch to a commit whose files the working tree has already."""
+    for args in (
+        ["read-tree", "-i", "-m", branch.tip, new_tip],  # with two trees, other staged work stays
+        ["update-ref", "-m", "hashman fix", f"refs/heads/{branch.name}", new_tip, branch.tip],
+    ):
+        result = run_to_end(args, repo.top, os.environ, shielded=True)
+        if result.code:
+            raise HashmanError(
+                f"the regenerated files could not be committed: {as_one_line(result.stderr)}",
+                "They are in the working tree. Mend that, and commit them.",
+            )
+
+
 def move_branch(invocation: Invocation, branch: Branch, new_tip: str) -> str:
     """Fast-forward a branch, if it is still checked out as it was. Returns what git and its hooks said."""
     repo = invocation.need_repo("fix")
+    _fetch_files(repo, new_tip)
     require_clear_way(invocation, new_tip)
-    if checked_out_branch(repo) != branch:
-        raise HashmanError(
-            f"{branch.name} has moved, or is no longer checked out",
-            "The fix was not applied. Run this again.",
-        )
+    require_unmoved(repo, branch)
     settings = [
         ("pull.twohead", "recursive"),  # "ours" would override --ff-only
-        (f"branch.{branch.name}.mergeOptions", ""),
+        (f"branch.{branch.name}.mergeOptions", "--ff-only"),  # not "", which Windows would drop
         ("submodule.recurse", "false"),
     ]
     # Not the repository's own variables, which hooks must not get.

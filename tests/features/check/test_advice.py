@@ -1,9 +1,12 @@
+import os
+import re
 import shutil
+from importlib.metadata import version
 
 import pytest
 
-from committing import commit
-from support import COMPUTE, HASHES, MEMORY, OTHER, SOURCES
+from committing import MANAGERS, commit, install
+from support import COMPUTE, HASHES, HASHMAN, MEMORY, OTHER, SOURCES
 
 
 @pytest.mark.parametrize(
@@ -11,6 +14,7 @@ from support import COMPUTE, HASHES, MEMORY, OTHER, SOURCES
     [*SOURCES, ["-C", "configs"], ["--configs", "configs", "--hashes", HASHES, "--archs", "g*"]],
     ids=str,
 )
+@pytest.mark.matrix
 def test_advice_mends_the_failure(repo, flags):
     repo.append(COMPUTE)
     repo.commit()
@@ -86,3 +90,42 @@ def test_advice_names_a_new_architecture_by_its_folder(repo, how):
     assert " configs/gfx400 " in command and "panel" not in command
     commit(repo, *how)
     assert repo.findings("--rev", "HEAD") == {OTHER: "modified"}
+
+
+@pytest.mark.parametrize("manager", MANAGERS)
+@pytest.mark.parametrize("folder", ["", "configs/gfx300"])
+@pytest.mark.matrix
+def test_a_hooks_advice_is_short_and_works_where_git_was_run(repo, manager, folder):
+    install(repo, manager)
+    repo.append(COMPUTE)
+    repo.git("add", COMPUTE)
+    command = re.search(r"Record them: +(.*)", commit(repo, code=1, cwd=folder))[1]
+    assert command.startswith("hashman update ") and str(repo.path) not in command
+    assert ("-C" in command) == bool(folder)
+    repo.run("sh", "-c", command, cwd=folder)
+    commit(repo, cwd=folder)
+
+
+@pytest.mark.parametrize("users_own", [None, "the same version", "another version"])
+def test_a_hooks_advice_does_not_count_on_the_hooks_private_venv(repo, users_own):
+    repo.script(".git/hooks/pre-commit", f'PATH="{os.path.dirname(HASHMAN)}:$PATH" exec hashman hook check')
+    if users_own:
+        number = version("hashman") if users_own == "the same version" else "0.1.0"
+        repo.write(f"../pipx/lib/python3.12/site-packages/hashman-{number}.dist-info/METADATA", "")
+        repo.script("../pipx/bin/hashman", f'exec {HASHMAN} "$@"')
+        repo.link("../bin/hashman", "../pipx/bin/hashman")
+    folders = [str(repo.path.parent / "bin"), os.path.dirname(shutil.which("git")), os.defpath]
+    shell = {"PATH": os.pathsep.join(folders)}
+    repo.append(COMPUTE)
+    repo.git("add", COMPUTE)
+    command = re.search(r"Record them: +(.*)", commit(repo, code=1, env=shell))[1]
+    assert command.startswith("hashman ") == (users_own == "the same version")
+    repo.run("sh", "-c", command, env=shell)
+    commit(repo, env=shell)
+
+
+def test_a_hooks_advice_has_full_paths_after_an_alias_that_hides_the_folder(repo):
+    repo.hook()
+    repo.append(COMPUTE)
+    text = repo.git("-c", "alias.save=!git commit -am change", "save", code=1, cwd="configs")
+    assert str(repo.path) in repo.paste(text, anywhere=True)

@@ -16,6 +16,7 @@ def test_github(mixed, tmp_path):
     assert f"| `gfx300` | `{OTHER}` | modified, inherited |" in summary.read_text()
 
 
+@pytest.mark.slow
 def test_a_summary_stays_under_githubs_limit(repo, tmp_path):
     for number in range(5000):
         repo.write(f"configs/gfx200/{number:0240}.yaml", "")

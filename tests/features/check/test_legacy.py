@@ -1,4 +1,8 @@
+import pytest
+
 from support import COMPUTE, HASHES, OTHER
+
+pytestmark = pytest.mark.no_settings
 
 
 def test_the_old_flags(repo):

@@ -118,6 +118,7 @@ def test_fix_is_not_offered_for_the_default_branch(forge):
 
 
 @pytest.mark.parametrize(("service", "in_log"), [("github", False), ("gitea", True), ("jenkins", True)])
+@pytest.mark.matrix
 def test_diff_goes_to_the_log_where_a_summary_may_not_be_shown(forge, service, in_log):
     job = checkout(forge, "good", 1)
     out = job.hashman("ci", "--diff", env=pull_request_variables(service, job)).out

@@ -1,7 +1,6 @@
 """`ci --fix` against a bare repository. tests/forge/on_gitea.py has the same on a real forge."""
 
 import json
-import os
 
 import pytest
 from forge.small_server import Answer, pages_of, pull_document, serving
@@ -22,6 +21,7 @@ class Hosted:
     def __init__(self, author):
         self.author = author
         self.folder = author.path.parent
+        (self.folder / "job.gitconfig").touch()
         self.bare = author.clone("owner/project", "--bare")
         author.git("remote", "add", "origin", self.bare.path.as_uri())
 
@@ -51,7 +51,7 @@ class Hosted:
             "GITHUB_SERVER_URL": self.folder.as_uri(),
             "GITHUB_REPOSITORY": "owner/project",
             "GITHUB_REF": "refs/heads/main",
-            "GIT_CONFIG_GLOBAL": os.devnull,  # a job has no identity
+            "GIT_CONFIG_GLOBAL": str(self.folder / "job.gitconfig"),  # a job has no identity
             "HASHMAN_TOKEN": TOKEN.secret,
         }
 
@@ -101,6 +101,7 @@ def test_it_pushes_one_commit_and_leaves_the_checkout_alone(hosted, branch):
         {"JENKINS_HOME": "jenkins", "CHANGE_TARGET": "main", "CHANGE_BRANCH": "topic"},
     ],
 )
+@pytest.mark.matrix
 def test_other_services_with_the_jobs_own_credentials(hosted, variables):
     hosted.push("topic", PEAK)
     assert "topic: pushed" in fix(hosted.checkout("topic"), variables | {"HASHMAN_TOKEN": ""}, code=1)
@@ -175,6 +176,7 @@ def test_one_that_fails_stops_no_other(hosted):
 
 
 @pytest.mark.parametrize("distance", [0, 110])
+@pytest.mark.matrix
 def test_a_merge_base_near_or_far(hosted, distance):
     head = hosted.push("topic", TITLE, update=True)
     hosted.author.switch("main")

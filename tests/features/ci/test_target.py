@@ -100,6 +100,7 @@ def test_jenkins_merges_the_target_into_the_branch(forge, branch, code):
 
 
 @pytest.mark.parametrize("service", ["gitea", "azure", "github, with no event"])
+@pytest.mark.matrix
 def test_a_branch_that_ends_in_a_merge_is_no_trial_merge(forge, service):
     """Its first parent would excuse the branch's own drift."""
     forge.switch("bad")
@@ -193,12 +194,14 @@ def test_a_fetch_that_fails_excuses_nothing(forge):
 
 
 @pytest.mark.parametrize("base", ["origin/main", "HEAD^1", "an id"])
+@pytest.mark.matrix
 def test_a_named_base_is_fetched(forge, base):
     base = forge.git("rev-parse", "main") if base == "an id" else base
     assert INHERITS in checkout(forge, "good-merge", 1).hashman("ci", "--base", base).out
 
 
 @pytest.mark.parametrize("base", ["origin/nowhere", "nowhere", "--depth=1", "origin/a:b"])
+@pytest.mark.matrix
 def test_a_named_base_that_does_not_exist(forge, base):
     assert "there is no commit" in checkout(forge, "good", 1).refused("ci", f"--base={base}")
 
@@ -210,6 +213,7 @@ def test_an_unknown_service(forge):
 
 
 @pytest.mark.parametrize(("ref", "code"), [("main~", 2), ("bad", 1), ("bad-merge", 1), ("good-merge", 0)])
+@pytest.mark.matrix
 def test_pull_request_target(forge, ref, code):
     job = checkout(forge, ref, 1)
     head = forge.git("rev-parse", "good" if ref == "good-merge" else "bad")

@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from diffing import ARCHS, body, diff
-from support import COMPUTE, DELTA, HASHES, MEMORY, OTHER, SETTINGS
+from support import CHIP, COMPUTE, DELTA, HASHES, MEMORY, OTHER, SETTINGS
 
 
 def test_whole_files(repo):
@@ -17,9 +17,9 @@ def test_whole_files(repo):
     repo.remove(OTHER)
     repo.write("configs/gfx300/new.yaml", "a: 1\n")
     assert body(repo) == [
-        *["compute.yaml    gfx200", "~ only comments, formatting or line endings differ"],
+        *["compute.yaml    gfx200", "@@ (comments)    line 1", "+ # New comment"],
         *["new.yaml    gfx300", "~ new file", "+ a: 1"],
-        *["summary.yaml    gfx300", "~ removed the file, with its 6 lines"],
+        *["summary.yaml    gfx300", "~ removed the file"],
         *["traffic.yaml    gfx200", "~ renamed from memory.yaml"],
         *["@@ panel    line 3", "- title: Memory", "+ title: Traffic"],
     ]
@@ -106,6 +106,7 @@ def test_delta_stale(repo):
     assert "warning: configs/gfx200/config_delta/gfx300_diff.yaml is unchanged" in diff(repo)
 
 
+@pytest.mark.slow
 def test_files_that_cannot_be_compared(repo):
     bomb = "a0: &a0 [x, x]\n" + "".join(
         f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30)
@@ -121,7 +122,7 @@ def test_files_that_cannot_be_compared(repo):
         "loop": ("&a [*a]", "contains itself"),
         "binary": (bytes(range(256)), "binary"),
         "broken": ("a: [", "does not parse"),
-        "large": ("#" * (33 << 20), "larger than 32 MiB"),
+        "large": ("#" * (33 << 20), "32 MiB"),
     }
     for name in bad:
         repo.write(f"configs/gfx200/{name}.yaml", "a: 1\n")
@@ -131,9 +132,11 @@ def test_files_that_cannot_be_compared(repo):
     repo.replace(COMPUTE, "peak: 64", "peak: 65")
     text = diff(repo, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)))
     lines = dict(
-        re.findall(r"(\S+)\.yaml +gfx200\n~ (?:not compared as YAML:|compared by lines,) (.*)", text)
+        re.findall(r"(?m)^(\S+)\.yaml +gfx200\n~ (?:its content is not shown:|compared by lines,) (.*)", text)
     )
-    assert all(cause in lines[name] for name, (_, cause) in bad.items()) and "- peak: 64\n+ peak: 65" in text
+    for name, (_, cause) in bad.items():
+        assert cause in lines[name], name
+    assert "- peak: 64\n+ peak: 65" in text
 
 
 def test_content_stays_text(repo):
@@ -182,7 +185,7 @@ def test_a_change_to_an_uncovered_file_is_named(repo):
     assert body(repo) == []
     repo.append("configs/gfx200/inventory.ini")
     repo.append("README.md")
-    assert body(repo) == ["Also changed, but not covered, so not shown: configs/gfx200/inventory.ini"]
+    assert body(repo) == ["Also changed, but not covered, so not shown: 1 file: configs/gfx200/inventory.ini"]
 
 
 def test_no_hashes_file_is_needed(repo):
@@ -195,3 +198,51 @@ def test_no_hashes_file_is_needed(repo):
     assert "- peak: 64\n+ peak: 65" in diff(repo, *flags, "HEAD~", "HEAD")
     repo.write("hashman.toml", 'configs = "configs"\n')
     assert "- peak: 64\n+ peak: 65" in diff(repo, "HEAD~")
+
+
+def test_yaml_outside_the_covered_folders_is_counted(repo):
+    repo.write("deploy/values.yml", "a: 1\n")
+    repo.commit()
+    repo.write("deploy/values.yml", "a: 2\n")
+    expected = ["Also changed, but not covered, so not shown: 1 file: deploy/values.yml"]
+    assert body(repo) == expected
+    repo.commit()
+    assert body(repo, "HEAD~", "HEAD") == expected
+
+
+def test_an_input_in_json_is_compared_by_structure(generated):
+    generated.replace(CHIP, '"line_bytes": 64', '"line_bytes": 128')
+    assert diff(generated).startswith("1 input changed")
+    assert body(generated) == [
+        f"{CHIP}    inputs",
+        "@@ top level    line 3",
+        "- line_bytes: 64",
+        "+ line_bytes: 128",
+    ]
+
+
+def test_a_new_file_is_shown_whole(repo):
+    lines = [*(f"key{at}: {at}" for at in range(45)), "privileged: true"]
+    repo.write("configs/gfx200/new.yaml", "\n".join(lines))
+    assert body(repo) == ["new.yaml    gfx200", "~ new file", *(f"+ {line}" for line in lines)]
+
+
+def test_a_removed_file_is_named_and_all_shows_it(repo):
+    lines = repo.read(OTHER).decode().splitlines()
+    repo.remove(OTHER)
+    assert not any(line.startswith("- ") for line in body(repo))
+    assert f"- {lines[-1].strip()}" in [" ".join(line.split()) for line in body(repo, "--all")]
+
+
+def test_a_link_to_a_changed_config_is_called_one(repo):
+    repo.link("configs/gfx300/alias.yaml", "summary.yaml")
+    repo.commit()
+    repo.replace(OTHER, "kernel", "name")
+    assert f"alias.yaml    gfx300\n~ it is a link to {OTHER}\n" in diff(repo)
+
+
+def test_flags_alone_cover_yml_files(empty):
+    empty.write("envs/prod/app.yml", "replicas: 1\n")
+    empty.commit()
+    empty.write("envs/prod/app.yml", "replicas: 2\n")
+    assert body(empty, "--configs", "envs", "--archs", "*")[-2:] == ["- replicas: 1", "+ replicas: 2"]

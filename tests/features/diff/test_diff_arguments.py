@@ -61,7 +61,7 @@ def test_filters(edited):
     }.items():
         result = report(edited, *flags.split())
         assert {file["path"] for file in result["files"]} == kept
-        assert result["filtered_out"] == {"files": 3 - len(kept), "archs": 0}
+        assert result["filtered_out"] == {"files": 3 - len(kept), "archs": 0, "changes": 0}
     assert paths(edited, "--only", "compute.yaml", cwd="configs/gfx200") == {COMPUTE}
     assert report(edited)["filtered_out"] is None
 
@@ -71,7 +71,7 @@ def test_a_filtered_report(edited):
         text = diff(edited, "--only", COMPUTE, "--format", form)
         assert "gfx300 still has the old value" in text
         assert text.strip().endswith("\nLeft out by --only or --exclude: 2 files")
-    assert diff(edited, "--only", "gfx100").startswith("None of the selected files has changed")
+    assert diff(edited, "--only", "gfx100").startswith("Nothing that was selected has changed")
 
 
 def test_a_filter_that_matches_nothing(edited):
@@ -88,7 +88,7 @@ def test_what_a_new_architecture_lacks(repo):
     for args in ([], ["--all"], ["--between", "gfx300", "gfx400"], ["--only", "configs/gfx400"]):
         assert lacks in body(repo, *args) and "removed" not in diff(repo, *args)
     assert [file["status"] for file in report(repo)["files"]] == ["removed", "removed"]
-    assert report(repo, "--only", "gfx300")["filtered_out"] == {"files": 2, "archs": 1}
+    assert report(repo, "--only", "gfx300")["filtered_out"] == {"files": 2, "archs": 1, "changes": 0}
     assert paths(repo, "--between", "gfx300", "gfx400", "--only", OTHER) == {OTHER}
 
 
@@ -159,3 +159,8 @@ def test_explain_a_merge_that_no_ref_reaches(repo):
     repo.switch("main")
     text = repo.hashman("explain", "--rev", merge).out
     assert "- peak: 65\n+ peak: 66" in text and "in no commit" not in text
+
+
+def test_a_path_in_place_of_a_commit(repo):
+    error = repo.hashman("diff", "configs/gfx100", code=2).err
+    assert 'no commit "configs/gfx100"' in error and "--only configs/gfx100" in error

@@ -50,7 +50,7 @@ def test_after_later_commits(repo, source):
     later = repo.commit()
     first, second = explain(repo, *source).split("\n\nStale since ")
     assert since in first and "- peak: 64\n+ peak: 256" in first and MEMORY not in first
-    assert second.startswith(later[:10]) and "only comments, formatting or line endings differ" in second
+    assert second.startswith(later[:10]) and "+ # edited" in second
     assert COMPUTE not in explain(repo, MEMORY)
 
 
@@ -89,6 +89,7 @@ def test_a_merge_that_itself_went_stale(repo):
 @pytest.mark.parametrize(
     ("old", "new"), [("configs", "moved"), ("configs/gfx200", "configs/gfx201"), (COMPUTE, f"{COMPUTE}.yaml")]
 )
+@pytest.mark.no_settings
 def test_through_a_rename(repo, old, new):
     since = go_stale(repo)
     repo.git("mv", old, new)

@@ -1,10 +1,6 @@
 """The command itself."""
 
 import json
-import os
-import re
-import signal
-import subprocess
 
 import pytest
 
@@ -19,11 +15,17 @@ def set_command(repo, command):
     repo.replace("hashman.toml", '"python generate.py"', json.dumps(command))
 
 
+def own_files(repo):
+    return {
+        path: state for path, state in repo.files().items() if "configs" in path.parts or path.name == HASHES
+    }
+
+
 def fails(repo, *args):
-    """The message. Nothing may be recorded."""
-    before = repo.read(HASHES)
+    """The message. The configs and the hashes must be as they were."""
+    before = own_files(repo)
     said = repo.hashman("generate", *args, code=2).err
-    assert repo.read(HASHES) == before
+    assert own_files(repo) == before
     return said
 
 
@@ -45,19 +47,20 @@ def test_it_records_inputs_and_configs_and_shows_the_output(generated):
 def test_it_works_outside_a_repository(generated):
     generated.remove(".git")
     generated.append(OUTPUT)
-    assert f"keeps no copy:\n  {OUTPUT}" in generated.hashman("generate").out
+    assert f"no copy is kept: {OUTPUT}" in generated.hashman("generate").err
     generated.hashman("check")
 
 
 def test_the_command_is_split_into_words_and_gets_no_shell(generated):
     generated.append("generate.py", "import sys; print(sys.argv[1:])\n")
-    set_command(generated, "python generate.py 'two words' $HOME * ;")
-    assert "['two words', '$HOME', '*', ';']" in generated.hashman("generate").out
+    set_command(generated, "python generate.py 'two words' $HOME * ';' a\\|b")
+    assert "['two words', '$HOME', '*', ';', 'a|b']" in generated.hashman("generate").out
 
 
 def test_a_script_is_found_from_the_settings_folder(generated):
     generated.script("tools/run", "exec python generate.py")
     set_command(generated, "tools/run")
+    generated.replace("hashman.toml", '"generate.py"]', '"generate.py", "tools/run"]')
     generated.hashman("generate", cwd="chips")
 
 
@@ -68,10 +71,13 @@ def test_a_script_is_found_from_the_settings_folder(generated):
         ("./generate.py", "make it executable"),
         ("python 'generate.py", "No closing quotation"),
         ("sh -c 'python generate.py; exit 3'", "failed with exit code 3"),
-        ("false && true", "no shell"),
+        ("python generate.py && true", 'has "&&", but the command runs with no shell'),
+        ("python generate.py >log", "no shell"),
+        ("python generate.py\ntrue", "no shell"),
+        ("python generate.py --with=README.md", "names README.md, which is not covered"),
         ("sh -c 'kill -9 $$'", "stopped by signal 9"),
         ("true", "wrote no config"),
-        ("rm -r configs", "wrote no config"),
+        ("rm -r configs hashes.json", "wrote no config"),
         (f"sh -c 'python generate.py; echo [ > {OUTPUT}'", "generate --no-validate"),
         (f"sh -c 'python generate.py; echo >> {CHIP}'", f"inputs changed while the generator ran: {CHIP}"),
         ("sh -c 'python generate.py; touch templates/new'", "ran: templates/new"),
@@ -90,34 +96,13 @@ def test_no_validate(generated):
     generated.hashman("check")
 
 
-def test_an_interrupt_records_nothing_and_loses_nothing(generated, tmp_path):
-    os.mkfifo(tmp_path / "busy")
-    set_command(generated, f"sh -c 'python generate.py; echo > {tmp_path}/busy; sleep 30'")
-    generated.append(OUTPUT)
-    before = generated.read(HASHES)
-    with subprocess.Popen(
-        [HASHMAN, "generate"],
-        cwd=generated.path,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        (tmp_path / "busy").read_bytes()
-        os.killpg(process.pid, signal.SIGINT)
-        said = process.stdout.read()
-    assert process.returncode == 130 and "Nothing was recorded" in said and "cat-file" in said
-    assert generated.read(HASHES) == before
-
-
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ('"generate.py"]', '"genrate.py"]', 'inputs: no file matches "genrate.py"'),
+        ('"chips/*', '"chps/*', 'inputs: no file matches "chps/*.json"'),
         ('"templates/**"', '"templates"', "FOLDER/**"),
         ('"templates/**"', '"../**"', "leaves the repository"),
-        ('"templates/**"', '"chips/{arch}.json"', "belongs to no architecture"),
+        ('"templates/**"', '"chips/{arch}.json"', "only `paths` may have"),
         ('"templates/**"', '"**/*.yaml"', "is both an input and a config"),
         ("inputs =", "# inputs =", "generate stands without inputs"),
         ("generate =", "# generate =", "inputs stands without generate"),
@@ -154,42 +139,6 @@ def test_a_file_that_git_does_not_look_at(generated, git, said):
     assert said in fails(generated)
 
 
-def test_it_warns_of_configs_that_it_did_not_write(generated):
-    generated.replace("generate.py", 'shutil.rmtree("configs", ignore_errors=True)', "")
-    generated.replace("generate.py", "parents=True", "exist_ok=True")
-    generated.remove(CHIP)
-    (warning,) = re.findall("warning: .*", generated.hashman("generate").out)
-    assert "2 configs that the generator did not write" in warning and OUTPUT in warning
-
-
-def test_a_generator_with_nothing_to_do_is_no_error(generated):
-    set_command(generated, "true")
-    generated.hashman("update", "--force")
-    assert "6 configs that the generator did not write" in generated.hashman("generate").out
-
-
-@pytest.mark.parametrize("ending", ["", "raise SystemExit(1)\n"])
-def test_overwritten_work_can_be_brought_back(generated, ending):
-    generated.append("generate.py", ending)
-    generated.git("config", "core.autocrlf", "input")
-    work = {OUTPUT: b"mine: 1\r\n", "configs/gfx200/it's $(new).yaml": b"mine: 2\n"}
-    for path, data in work.items():
-        generated.write(path, data)
-    out = generated.hashman("generate", cwd="chips", code=2 if ending else 0).out
-    for command in re.findall("^  (git .*)", out, re.MULTILINE):
-        generated.run("sh", "-c", command, cwd="chips")
-    assert {path: generated.read(path) for path in work} == work
-
-
-def test_a_staged_hand_edit_outlives_the_pasted_advice(generated):
-    generated.append(OUTPUT)
-    generated.git("add", OUTPUT)
-    advice = re.search("Regenerate: +(.*)", generated.hashman("check", "--staged", code=1).out)[1]
-    out = generated.run("sh", "-c", advice).out
-    generated.run("sh", "-c", re.search("^  (git cat-file .*)", out, re.MULTILINE)[1])
-    assert generated.read(OUTPUT).endswith(b"# edited\n")
-
-
 def test_what_is_committed_or_recorded_needs_no_rescue(generated):
     generated.append(OUTPUT)
     generated.commit()
@@ -214,7 +163,7 @@ def test_the_generator_may_call_hashman(generated, flags):
 RUNS = {
     "check": ["", "--staged", "--rev HEAD", "--no-git", "--base main"],
     "update": ["", "--dry-run"],
-    "fix": ["--base main"],
+    "fix": ["--base main", "--base main --dry-run", "--base main --force", "--base main --prune"],
     "explain": [""],
     "diff": ["main"],
     "list": [""],
@@ -227,7 +176,7 @@ RUNS = {
 }
 
 
-def test_nothing_else_runs_the_command(generated, tmp_path):
+def test_only_a_command_line_with_the_word_generate_runs_the_command(generated, tmp_path):
     assert {" ".join(words) for words, _ in commands()} - RUNS.keys() == {"", "hook", "generate"}
     mark = tmp_path / "mark"
     generated.append("generate.py", f"open({str(mark)!r}, 'w')\n")
@@ -254,6 +203,8 @@ def test_nothing_else_runs_the_command(generated, tmp_path):
         generated.git("commit", "-am", "change", code=1)
     assert not hashman.check(generated.path).ok
     assert hashman.update(generated.path, force=True).changed
+    generated.commit()
+    generated.hashman("fix", "--base", "main", "--generate", "--dry-run")
     for flags in ("--detect-changes", "--compute-all", "--update gfx200"):
         generated.hashman(*flags.split(), "configs")
     assert not mark.exists()

@@ -35,6 +35,7 @@ def test_hook_update_records_only_what_the_commit_changes(repo, manager):
 
 
 @pytest.mark.parametrize("manager", ["pre-commit", "prek"])
+@pytest.mark.matrix
 def test_hook_update_after_a_formatter_takes_one_retry(repo, manager):
     formatter = {"id": "f", "name": "f", "language": "system", "entry": "sed -i 's/ *$//'", "files": "yaml$"}
     repo.managed_hooks("hashman-update", manager=manager, before=[formatter])
@@ -49,6 +50,7 @@ def test_hook_update_after_a_formatter_takes_one_retry(repo, manager):
     "command",
     ["check", "update", "check -C configs", f"update --configs=configs --hashes {HASHES} --archs 'gfx*'"],
 )
+@pytest.mark.no_settings
 def test_a_passing_hook_imports_no_slow_module(repo, command):
     """The project has no settings file: reading one needs tomllib, which imports typing."""
     repo.hook(command, program=f"{sys.executable} -X importtime {HASHMAN}")
@@ -57,6 +59,15 @@ def test_a_passing_hook_imports_no_slow_module(repo, command):
     imported = {line.split("|")[-1].strip() for line in commit(repo, "-a").splitlines()}
     assert "hashman._features.hooks" in imported
     assert not imported & {"click", "yaml", "dataclasses", "typing"}
+
+
+def test_a_commit_that_leaves_the_project_alone_imports_no_json(repo):
+    repo.hook(program=f"{sys.executable} -X importtime {HASHMAN}")
+    repo.write("notes.txt", "unrelated")
+    repo.git("add", "notes.txt")
+    imported = {line.split("|")[-1].strip() for line in commit(repo).splitlines()}
+    assert "hashman._project.layout" in imported
+    assert "json" not in imported
 
 
 def test_hook_update_with_entries_for_unstaged_edits(repo):
@@ -96,3 +107,9 @@ def test_hook_update_records_a_broken_config_only_with_no_validate(repo):
     commit(repo, code=1)
     assert repo.recorded()["archs"]["gfx200"]["files"]["compute.yaml"] == md5(b"broken: [")
     commit(repo, "-a")
+
+
+def test_arguments_that_only_click_reads_give_the_same_verdict(repo):
+    repo.hook("check --")
+    repo.append(COMPUTE)
+    assert COMPUTE in commit(repo, "-a", code=1)

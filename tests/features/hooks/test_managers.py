@@ -79,6 +79,7 @@ def test_a_hook_that_git_lfs_shares(work):
     ],
 )
 @pytest.mark.matrix
+@pytest.mark.no_settings
 def test_the_snippet_of_init_in_a_subfolder(work, manager, install):
     (work.path / "sub").mkdir()
     work.git("mv", "configs", HASHES, "sub")
@@ -96,6 +97,7 @@ def test_the_snippet_of_init_in_a_subfolder(work, manager, install):
 
 
 @pytest.mark.parametrize("manager", ["pre-commit", "prek"])
+@pytest.mark.matrix
 def test_the_tutorials_snippet_keeps_other_hooks_off_the_push(work, manager):
     snippet = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)[1]
     failing = {"id": "no", "name": "no", "language": "system", "entry": "false", "always_run": True}

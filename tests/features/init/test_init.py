@@ -5,6 +5,8 @@ import yaml
 
 from support import COMPUTE, HASHES, ROOT, SETTINGS
 
+pytestmark = pytest.mark.no_settings
+
 BOARDS = [
     "boards/x86_64/kernel.yml",
     "boards/x86_64/net/wlan ä.yaml",
@@ -21,6 +23,7 @@ def plant(repo, names):
 
 
 @pytest.mark.parametrize("names", [BOARDS, OVERLAYS], ids=["boards", "overlays"])
+@pytest.mark.matrix
 def test_from_nothing_to_a_refused_commit(empty, names):
     plant(empty, names + NOISE)
     out = empty.hashman("init").out
@@ -57,8 +60,15 @@ def test_does_not_record_over_drift_when_the_file_is_only_deleted(repo):
 
 def test_a_second_project_in_a_subfolder(repo):
     plant(repo, [f"deploy/{name}" for name in OVERLAYS])
-    assert 'args: ["-C", "deploy"]' in repo.hashman("init", cwd="deploy").out
-    assert "3 files match" in repo.hashman("check", "-C", "deploy").out
+    repo.hashman("init", cwd="deploy")
+    assert [each["files"] for each in repo.report()["projects"]] == [3, 11]
+
+
+def test_a_hashes_file_that_is_deleted_is_not_said_to_be_kept(repo):
+    repo.hashman("init")
+    repo.remove(HASHES)
+    said = repo.hashman("init").out
+    assert f"{HASHES} is deleted" in said and f"Kept {HASHES}" not in said
 
 
 def test_asks_rather_than_guesses(empty):
@@ -236,6 +246,7 @@ def test_strays_are_left_out_unless_their_folder_is_named(empty):
     ],
     ids=["as clear, and neither holds most", "holds most"],
 )
+@pytest.mark.matrix
 def test_with_a_rival_it_lists_the_candidates_and_each_command_works(empty, rival, archs):
     plant_shape(empty, [*FLUX, *rival, *(f"misc{at}/notes.yaml" for at in range(5) if archs[0] == "p")])
     out = empty.hashman("init", code=2).out
@@ -249,6 +260,28 @@ def test_with_a_rival_it_lists_the_candidates_and_each_command_works(empty, riva
 def test_clear_names_win_over_a_somewhat_larger_folder(empty):
     plant(empty, [*OVERLAYS, *(f"roles/{name}/tasks/main.yml" for name in "abcdef")])
     assert "\n  dev, prod, staging\n" in empty.hashman("init").out
+
+
+def test_holding_most_of_the_yaml_does_not_settle_it(empty):
+    folders = ("base", "mesh", "reports", "tests", "echo")
+    plant(empty, [f"conformance/{name}/{name}{number}.yaml" for name in folders for number in range(5)])
+    assert "mesh, reports" in empty.hashman("init", "--dry-run").out  # the only candidate
+    plant(empty, ["crd/standard/a.yaml", "crd/experimental/b.yaml"])
+    assert re.findall(r"hashman init (.*)", empty.hashman("init", code=2).out) == ["conformance", "crd"]
+
+
+@pytest.mark.parametrize(
+    "arguments", [[], ["generated"], ["--configs", "generated"], ["generated", "templates"]], ids=str
+)
+def test_without_yaml_it_shows_settings_that_work(empty, arguments):
+    empty.write("generate.py", "open('generated/go/a.go', 'w').write('package a')\n")
+    plant(empty, ["generated/go/a.go", "templates/a.txt"])
+    settings = re.findall(r"^ +(\w+ = .*\n)", empty.refused("init", *arguments), re.MULTILINE)
+    assert len(settings) == 3
+    empty.write("hashman.toml", "".join(settings))
+    empty.hashman("generate")
+    empty.append("generated/go/a.go")
+    assert empty.findings() == {"generated/go/a.go": "modified"}
 
 
 def test_a_small_folder_of_twins_is_not_taken_for_the_configs(empty):
@@ -285,11 +318,15 @@ MANY_SIBLINGS = {
 
 @pytest.mark.parametrize("how", ["chosen", "the parent", "each sibling"])
 @pytest.mark.parametrize("name", MANY_SIBLINGS)
+@pytest.mark.matrix
 def test_a_new_sibling_of_many_is_covered(empty, name, how):
     templates, archs = MANY_SIBLINGS[name]
     above = templates[0].partition("/{}")[0]
     plant(empty, [template.format(each) for template in templates for each in SERVICES] + OTHER_YAML)
     folders = {"chosen": [], "the parent": [above], "each sibling": [f"{above}/{each}" for each in SERVICES]}
+    if how == "chosen" and not any(archs):  # no name is clear
+        assert f"hashman init {above}\n" in empty.hashman("init", code=2).out
+        return
     empty.hashman("init", *folders[how])
     new = {template.format("new"): arch or "new" for template, arch in zip(templates, archs, strict=True)}
     plant(empty, new)
@@ -307,7 +344,8 @@ def test_charts_are_no_architectures(empty, folders):
 
 
 @pytest.mark.parametrize("is_set_up", [False, True])
-def test_a_dry_run_says_the_same_and_writes_nothing(repo, is_set_up):
+def test_a_dry_run_shows_just_the_architectures_and_the_settings(repo, is_set_up):
+    plant(repo, ["configs/gfx200/notes.txt", "elsewhere.yaml"])
     repo.git("rm", HASHES)
     if is_set_up:
         repo.write("hashman.toml", SETTINGS)
@@ -317,7 +355,8 @@ def test_a_dry_run_says_the_same_and_writes_nothing(repo, is_set_up):
     assert repo.files(with_git=True) == before
     real = repo.hashman("init").out
     real = real.replace("edit it and run `hashman update`", "name the folders to cover")
-    assert dry == real.replace("Wrote", "Would write") + "\nThis was a dry run: nothing was written.\n"
+    architectures, left_out, settings, *_ = real.replace("Wrote", "Would write").split("\n\n")
+    assert "notes.txt" in left_out and dry == f"{architectures}\n\n{settings}\n"
 
 
 def test_it_names_files_of_any_type_that_it_left_out(empty):
@@ -328,9 +367,10 @@ def test_it_names_files_of_any_type_that_it_left_out(empty):
 
 def test_it_points_to_generate_if_the_configs_say_that_they_are_generated(empty, generated):
     plant(empty, OVERLAYS)
-    assert "generate" not in empty.hashman("init", "--dry-run").out.replace(str(ROOT), "")
-    for name in OVERLAYS[:2]:
-        empty.write(name, "\ufeff# AUTOGENERATED FILE.\r\na: 1\r\n")
+    empty.write(OVERLAYS[2], "# Ours.\na:\n  # choices generated by combining:\n  - 1\n# Do not edit\nb: 2\n")
+    assert "generate" not in empty.hashman("init").out.replace(str(ROOT), "")
+    empty.write(OVERLAYS[0], "\ufeff# AUTOGENERATED FILE.\r\na: 1\r\n")
+    empty.write(OVERLAYS[1], "# A licence.\n\n---\n# Generated by a script.\na: 1\n")
     assert "2 configs say that they are generated" in empty.hashman("init").out
     assert "say that" not in generated.hashman("init").out
 

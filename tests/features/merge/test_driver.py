@@ -10,6 +10,7 @@ from merging import diverge, edit, unmerged
 from support import COMPUTE, DELTA, HASHES, MEMORY, OTHER, SETTINGS
 
 
+@pytest.mark.slow
 def test_a_five_commit_rebase_never_stops(driven):
     driven.branch("side")
     for peak in range(64, 69):
@@ -177,6 +178,7 @@ def test_a_new_architecture_that_links_to_a_changed_one(driven, linked):
 
 
 @pytest.mark.parametrize("command", ["merge", "rebase"])
+@pytest.mark.matrix
 def test_an_automatic_stash(driven, command):
     driven.branch("side")
     edit(driven, "peak: 64", "peak: 128")
@@ -218,12 +220,14 @@ def criss_cross(repo, side_keeps):
     assert len(repo.git("merge-base", "--all", "main", "side").split()) == 2
 
 
+@pytest.mark.slow
 def test_a_conflicted_merge_base_that_both_sides_resolved_alike(driven):
     criss_cross(driven, side_keeps="old-main")
     driven.git("merge", "side")
     driven.hashman("check", "--rev", "HEAD")
 
 
+@pytest.mark.slow
 def test_a_conflicted_merge_base_that_each_side_resolved_its_own_way(driven):
     criss_cross(driven, side_keeps="old-side")
     driven.git("merge", "side", code=1)

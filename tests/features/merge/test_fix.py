@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -138,6 +139,25 @@ def test_a_hook_that_refuses_leaves_all_as_it_was(topic, hook):
     assert state(topic) == before
 
 
+def test_a_hook_gets_no_empty_setting_which_windows_would_drop(topic):
+    script(topic, "post-merge", "env | grep ^GIT_CONFIG_VALUE > ../values")
+    fix(topic)
+    assert all(not line.endswith(b"=") for line in topic.read("../values").splitlines()) and topic.read(
+        "../values"
+    )
+
+
+def test_only_a_git_that_has_the_terminal_fetches(topic):
+    """It may have to ask for a password."""
+    topic.switch("main")
+    topic.git("config", "uploadpack.allowFilter", "true")
+    clone = topic.clone("clone", "--filter=blob:none", "--branch=topic")
+    session = f"{sys.executable} -c 'import os; print(os.getsid(0))' >> {clone.path}/../sessions"
+    clone.git("config", "remote.origin.uploadpack", f"{session}; git upload-pack")
+    assert "Merged origin/main" in clone.hashman("fix").out
+    assert set(clone.read("../sessions").split()) == {b"%d" % os.getsid(0)}
+
+
 def test_which_hooks_run(topic):
     for stage in ("pre-commit", "pre-merge-commit", "prepare-commit-msg", "post-commit", "post-merge"):
         script(topic, stage, f'echo {stage} "$GIT_LITERAL_PATHSPECS" >> ../ran; echo Hello >&2')
@@ -150,6 +170,7 @@ def test_which_hooks_run(topic):
 
 
 @pytest.mark.parametrize("where", ["on disk", "on main"])
+@pytest.mark.matrix
 def test_the_setting_message_satisfies_a_hook(topic, where):
     script(topic, "commit-msg", 'head -1 "$1" | grep -q "^chore: "')
     assert 'message = "chore: ' in fix(topic, code=2).err

@@ -8,6 +8,8 @@ import hashman
 
 from support import COMPUTE, HASHES, SETTINGS
 
+pytestmark = pytest.mark.no_settings
+
 FOLDERS = ["one", "two"]
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from merging import edit
-from support import HASHMAN, MEMORY, on_terminal
+from support import HASHMAN, MEMORY, Repo, on_terminal
 
 
 def merged(repo, rev):
@@ -13,6 +13,7 @@ def merged(repo, rev):
 
 
 @pytest.mark.parametrize("default", ["main", "develop"])
+@pytest.mark.matrix
 def test_in_a_fork_whose_origin_is_old(repo, default):
     repo.git("branch", "-M", default)
     work = repo.clone("fork").clone("work")
@@ -51,15 +52,31 @@ def work(repo):
         "git switch -c backport origin/release~0",
         "git switch release && git switch -c backport && git push -u origin backport",
         "git branch release origin/release && git switch -c backport release",
+        "git checkout origin/release && git switch -c backport",
+        "git switch release && git switch -c other && git branch -m backport",
     ],
 )
+@pytest.mark.matrix
 def test_a_backport_is_not_given_all_of_main(work, how):
     work.run("sh", "-c", how)
     edit(work, "peak: 64", "peak: 128")
-    commands = re.findall("`(.*?)`", work.refused("fix"))
+    commands = re.findall("For .*: (.*)", work.refused("fix"))
     assert commands == ["hashman fix --base origin/release", "hashman fix --base origin/main"]
     work.refused("fix", "--dry-run")
     assert "Nothing to fix" in work.run(*commands[0].split()).out and not merged(work, "origin/main")
+
+
+def test_a_backport_in_a_worktree_of_a_release_that_has_moved_on(repo, work):
+    repo.switch("release")
+    repo.commit("Release")
+    work.git("fetch")
+    work.git("switch", "release")
+    work.git("worktree", "add", "../tree", "-b", "backport")
+    repo.commit("Release again")
+    work.git("fetch")
+    tree = Repo(work.path.parent / "tree")
+    edit(tree, "peak: 64", "peak: 128")
+    assert "backport started from origin/release" in tree.refused("fix")
 
 
 def test_a_backport_that_needs_no_merge_is_told_of_its_release(work):
@@ -88,9 +105,13 @@ def test_a_branch_that_tracks_its_namesake_goes_ahead(work):
 
 
 @pytest.mark.parametrize(("typed", "agrees"), [(b"y\n", True), (b"n\n", False), (b"\n", False)])
+@pytest.mark.matrix
 def test_on_a_terminal_it_asks(work, typed, agrees):
+    work.git("branch", "-dr", "origin/release")
     work.branch("topic", "main~")
     edit(work, "peak: 64", "peak: 128")
-    assert b"brings in 1 commit. Is this branch meant" in on_terminal(work, HASHMAN, "fix", typed=typed)
+    said = on_terminal(work, HASHMAN, "fix", typed=typed)
+    assert b"brings in 1 commit. Is this branch meant" in said and b"error" not in said
+    assert (b"Nothing was changed. Name the target:\r\n  For another branch" in said) != agrees
     assert merged(work, "origin/main") == agrees
     assert b"meant for" not in on_terminal(work, HASHMAN, "fix", "--base", "origin/main", typed=b"n\n")

@@ -1,5 +1,6 @@
 """Setting a scene without hashman."""
 
+import re
 from pathlib import PurePath
 
 from product.model import oracle
@@ -25,6 +26,13 @@ class NarratedRepo(Repo):
     def write(self, name, data):
         print("write", name, repr(data) if name.endswith(".toml") else "")
         super().write(name, data)
+
+    def paste_all(self, text):
+        """Run the advice for each project in a message."""
+        lines = re.findall(r"^ *(?:Record them|Stage the hashes|Regenerate): .*$", text, re.MULTILINE)
+        assert lines, text
+        for line in lines:
+            print(self.paste(line, anywhere=True))
 
     def project(self, start):
         return oracle.own_project(oracle.tree_on_disk(self), start)

@@ -202,15 +202,20 @@ def inherited(bases, start):
     return set().union(*(each.drift() for each in projects_in(bases, start)))
 
 
-def change_passes(tree, bases, start):
+def project_passes(tree, bases, start):
     project = own_project(tree, start)
     if project and project.can_be_checked:
         return project.drift() <= inherited(bases, start)
     return not any(configs_live_on(each, tree, start) for each in projects_in(bases, start))
 
 
-def push_passes(repo, commit, bases, start):
-    return commit in bases or change_passes(tree_of(repo, commit), [tree_of(repo, b) for b in bases], start)
+def change_passes(tree, bases, starts):
+    """A run takes several projects, each known by its own starting folder."""
+    return all(project_passes(tree, bases, start) for start in starts)
+
+
+def push_passes(repo, commit, bases, starts):
+    return commit in bases or change_passes(tree_of(repo, commit), [tree_of(repo, b) for b in bases], starts)
 
 
 def manager_runs_hook(repo, commit, remote, old_tip):

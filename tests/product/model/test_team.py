@@ -79,6 +79,11 @@ class Team:
     def flags(self):
         return ["-C", self.start.rstrip("/")] if self.start else []
 
+    @property
+    def starts(self):
+        """A run takes the starting folder's project, and every project below."""
+        return [each for each in self.layout.folders if each.startswith(self.start)]
+
     def published(self):
         return [name for name in oracle.tracking_branches(self.repo) if not name.endswith("/HEAD")]
 
@@ -150,7 +155,7 @@ class Team:
         """Commit what is staged, under a hook."""
         repo = self.repo
         bases = [oracle.tree_of(repo, parent) for parent in parents]
-        passes = oracle.change_passes(oracle.tree_of(repo, repo.git("write-tree")), bases, self.start)
+        passes = oracle.change_passes(oracle.tree_of(repo, repo.git("write-tree")), bases, self.starts)
         self.install(self.random.choice(["check", "update"]), "pre-commit")
         done = repo.do("commit", "--allow-empty", "-m", "checked", code=None)
         self.agree(what, done, passes)
@@ -161,11 +166,11 @@ class Team:
         bases = [oracle.tree_of(repo, parent) for parent in parents]
         done = self.try_commit(parents, what)
         if done.code:
-            print(repo.paste(done.text, anywhere=True))
+            repo.paste_all(done.text)
             self.agree(
                 "commits after advice", repo.do("commit", "--allow-empty", "-m", "mended", code=None), True
             )
-        assert oracle.change_passes(oracle.tree_of(repo), bases, self.start), done.text
+        assert oracle.change_passes(oracle.tree_of(repo), bases, self.starts), done.text
 
     def try_push(self, remote, branch):
         """Whether HEAD may be pushed. A plain hook and a manager are both asked."""
@@ -180,7 +185,7 @@ class Team:
             is_plain = runner == "hooks"
             known_tip = old_tip if is_plain else oracle.tracking_branches(repo).get(f"{remote}/{branch}")
             bases = oracle.bases_of_push(repo, commit, remote, branch, known_tip)
-            passes = oracle.push_passes(repo, commit, bases, self.start)
+            passes = oracle.push_passes(repo, commit, bases, self.starts)
             if not is_plain and not oracle.manager_runs_hook(repo, commit, remote, old_tip):
                 passes = True
             push = ["push", "--dry-run", "--force", remote, f"HEAD:refs/heads/{branch}"]
@@ -196,15 +201,21 @@ class Team:
         command = ["check", *self.flags(), "--base", target, "--format", "json"]
         print("hashman", *command)
         done = repo.hashman(*command, code=None)
-        self.agree("check --base", done, oracle.change_passes(tree, bases, self.start))
-        for project in oracle.projects_in([tree], self.start):
-            report = json.loads(done.out)
-            old = oracle.inherited(bases, self.start)
-            assert reported(report, inherited=True) == project.as_reported(project.drift() & old)
-            assert reported(report, inherited=False) == project.as_reported(project.drift() - old)
-            if oracle.uncovered(project, bases, self.start):
+        self.agree("check --base", done, oracle.change_passes(tree, bases, self.starts))
+        projects = {start: each for start in self.starts for each in oracle.projects_in([tree], start)}
+        if not projects:
+            return
+        report = json.loads(done.out)
+        inherited, own = set(), set()
+        for start, project in projects.items():
+            old = oracle.inherited(bases, start)
+            inherited |= project.as_reported(project.drift() & old)
+            own |= project.as_reported(project.drift() - old)
+            if oracle.uncovered(project, bases, start):
                 self.counts["check --base: warned of uncovered files"] += 1
                 assert "uncovered" in [warning["kind"] for warning in report["warnings"]]
+        assert reported(report, inherited=True) == inherited
+        assert reported(report, inherited=False) == own
 
     # Steps
 

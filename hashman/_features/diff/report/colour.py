@@ -32,8 +32,16 @@ def _mark_changed_words(found: re.Match[str]) -> str:
     return "".join(f"{line}\n" for line in went + came)
 
 
+def _painted_line(line: str) -> str:
+    if line[:2] in _COLOURS:
+        return f"\33[{_COLOURS[line[:2]]}m{line}\33[0m"
+    if not line or line.startswith((" ", "warning: ")):
+        return line
+    # Only the file's name is bold, since its architectures can fill several rows of the screen.
+    name, gap, archs = line.partition("    ")
+    return f"\33[1m{name}\33[0m{gap}{archs}"
+
+
 def painted(report: str) -> str:
     lines = _REPLACED_LINES.sub(_mark_changed_words, report).splitlines()
-    return "".join(
-        f"\33[{_COLOURS[line[:2]]}m{line}\33[0m\n" if line[:2] in _COLOURS else f"{line}\n" for line in lines
-    )
+    return "".join(f"{_painted_line(line)}\n" for line in lines)

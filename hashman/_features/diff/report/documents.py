@@ -8,8 +8,9 @@ from hashman._features.check.report import paragraphs, warning_lines
 from hashman._features.diff.diff import Diff, WholeArch
 from hashman._features.diff.report.edits import renamed_from
 from hashman._features.diff.report.hunks import Report
+from hashman._model import INPUT
 from hashman._util import markdown
-from hashman._util.text import agree, count, document, some
+from hashman._util.text import agree, count, document, plain_code, some
 
 
 def _title(whole: WholeArch) -> str:
@@ -27,25 +28,28 @@ def _title(whole: WholeArch) -> str:
 
 
 def _headline(diff: Diff) -> str:
-    groups = {each.file.arch for each in diff.edits}
-    archs = groups.intersection(diff.all_archs)
+    inputs = [each.file for each in diff.edits if each.file.role == INPUT]
+    configs = [each.file for each in diff.edits if each.file.role != INPUT]
+    archs = {each.arch for each in configs if each.has_arch}
     parts = []
-    if diff.edits:
-        places = [count(len(archs), "architecture")] if archs else []
-        places += sorted(groups - archs)  # _shared and _inputs
-        parts.append(f"{count(len(diff.edits), 'file')} changed in {' and '.join(places)}")
+    if configs:
+        place = f" in {count(len(archs), 'architecture')}" if archs else ""
+        parts.append(f"{count(len(configs), 'file')} changed{place}")
+    if inputs:
+        parts.append(f"{count(len(inputs), 'input')} changed")
     for status, number in Counter(whole.status for whole in diff.archs).items():
         parts.append(f"{count(number, 'architecture')} {status}")
     if not parts:
         parts.append(
-            "None of the selected files has changed" if diff.filtered_out else "No covered file has changed"
+            "Nothing that was selected has changed" if diff.filtered_out else "No covered file has changed"
         )
-    return ", ".join([*parts, f"since {diff.since}"] if diff.since else parts)
+    headline = ", ".join([*parts, f"since {diff.since}"] if diff.since else parts)
+    return f"{headline}, in the project of {diff.of_project}" if diff.of_project else headline
 
 
 def _whole_arch_lines(whole: WholeArch, report: Report) -> list[str]:
     if whole.status == "removed" and not report.show_all:
-        return []
+        return [f"  {file.file.name}" for file in whole.files]
     if not whole.lacks:
         return report.lines(whole.files)
     names = [file.file.name for file in whole.lacks]
@@ -57,17 +61,23 @@ def _uncovered_lines(diff: Diff) -> list[str]:
     if not diff.uncovered:
         return []
     paths = some([diff.project.show(path) for path in diff.uncovered], 3)
-    return [f"Also changed, but not covered, so not shown: {paths}"]
+    return [f"Also changed, but not covered, so not shown: {count(len(diff.uncovered), 'file')}: {paths}"]
 
 
 def _filter_lines(diff: Diff) -> list[str]:
     left_out = diff.filtered_out
     if left_out is None:
         return []
-    line = f"Left out by --only or --exclude: {count(left_out.files, 'file')}"
+    lines = []
+    if left_out.files or left_out.archs:
+        lines.append(f"Left out by --only or --exclude: {count(left_out.files, 'file')}")
     if left_out.archs:
-        line += f", and {count(left_out.archs, 'architecture')} added, removed or renamed"
-    return [line]
+        lines[0] += f", and {count(left_out.archs, 'architecture')} added, removed or renamed"
+    return lines + ignored_lines(left_out.changes)
+
+
+def ignored_lines(changes: int) -> list[str]:
+    return [f"Left out by --ignore: {count(changes, 'change')}"] if changes else []
 
 
 def _change_lines(diff: Diff, show_all: bool) -> list[str]:
@@ -81,14 +91,16 @@ def _change_lines(diff: Diff, show_all: bool) -> list[str]:
 
 def as_text(diff: Diff, show_all: bool = False) -> str:
     warnings = warning_lines(diff.project, diff.warnings)
-    return document(paragraphs(_change_lines(diff, show_all), warnings, _filter_lines(diff)))
+    return document(paragraphs(_change_lines(diff, show_all), warnings, _filter_lines(diff)), plain_code)
 
 
-def as_markdown(diff: Diff, show_all: bool = False) -> str:
-    lines = ["### Config changes", "", *markdown.block(_change_lines(diff, show_all), language="diff")]
+def as_markdown(diff: Diff, show_all: bool = False, share: int = 1) -> str:
+    """`share` is the number of diffs that the room for Markdown is divided among."""
+    changes = markdown.block(_change_lines(diff, show_all), markdown.MAX_BYTES // share, language="diff")
+    lines = ["### Config changes", "", *changes]
     # The warnings have a block of their own, so that a diff that is cut short cannot take them along.
     if diff.warnings:
-        lines += ["", *markdown.block(warning_lines(diff.project, diff.warnings), room=50_000)]
+        lines += ["", *markdown.block(warning_lines(diff.project, diff.warnings), room=50_000 // share)]
     for line in _filter_lines(diff):
         lines += ["", line]
     return "\n".join(lines) + "\n\n"

@@ -10,15 +10,14 @@ from dataclasses import dataclass
 
 from hashman._features.diff.files import FileDiff
 from hashman._features.diff.lines import LineDiff
-from hashman._features.diff.report.values import changed_lines, left_out, unseen_difference
-from hashman._features.diff.report.yaml_lines import member_lines, text_line
+from hashman._features.diff.report.values import changed_lines, unseen_difference
+from hashman._features.diff.report.yaml_lines import member_lines
 from hashman._features.diff.trees.change import Change, Path
-from hashman._util.paths import portable
-from hashman._util.text import count
+from hashman._util.paths import is_named_as_yaml, portable
 from hashman._yaml.nodes import LIST, MAPPING, SCALAR, Node, spell
 
 _SEPARATOR = " > "
-_LONGEST_LABEL = 200
+COMMENTS: Path = ("\0",)  # the place of a file's comments, which no key can be spelt as
 
 
 @dataclass(slots=True)
@@ -27,18 +26,14 @@ class Edit:
 
     file: FileDiff
     place: Path | None  # None for the file as a whole
-    subject: Hashable  # other architectures' edits to the same subject at the same place are its rivals
     lines: tuple[str, ...]
-    identity: Hashable  # equal for edits that are shown as one. It takes in what a cut leaves out.
+    identity: Hashable  # equal for edits that are shown as one
     line: int = 0
     change: Change | None = None
     gap: int | None = None  # for a list item that came or went: how many items stayed before it
-    summary: str | None = None  # a line that will do instead, if the edit has no rival
 
 
 def _label(label: str) -> str:
-    if len(label) > _LONGEST_LABEL:
-        label = f"{label[:_LONGEST_LABEL]}[{left_out(len(label) - _LONGEST_LABEL, 'more character')}]"
     return json.dumps(label, ensure_ascii=False) if _SEPARATOR in label else label
 
 
@@ -47,7 +42,7 @@ def spell_path(path: Path) -> str:
 
 
 def place_line(path: Path, line: int) -> str:
-    return f"@@ {spell_path(path)}    line {line}"
+    return f"@@ {'(comments)' if path == COMMENTS else spell_path(path)}    line {line}"
 
 
 def position_after(label: str | None) -> str:
@@ -64,17 +59,6 @@ def _lines_of(change: Change, value: Node) -> Iterator[str]:
     return member_lines(value, change.key, change.container)
 
 
-def _removal(change: Change, show_all: bool) -> list[str]:
-    lines = _lines_of(change, change.value)
-    if show_all or not change.named:  # the first line of such an item may be that of all its neighbours
-        return [f"- {line}" for line in lines]
-    first, others = next(lines), sum(1 for _ in lines)
-    if not others:
-        return [f"- {first}"]
-    is_evident = change.path[-1] in first
-    return [f"- {first}    {left_out(others, 'more line')}" + ("" if is_evident else f" of {_name(change)}")]
-
-
 def _rename(change: Change) -> list[str]:
     assert change.old_label is not None and change.old_key and change.new_key
     line = f"~ renamed {_label(change.old_label)} to {_name(change)}"
@@ -85,6 +69,9 @@ def _rename(change: Change) -> list[str]:
 def _told(change: Change, show_all: bool) -> list[str]:
     if change.kind == "changed":
         assert change.old and change.new
+        if change.is_of_tag:
+            name = _name(change) if change.path else "the file"
+            return [f"~ {name} had {change.old.text}, and now has {change.new.text}"]
         old, new = list(_lines_of(change, change.old)), list(_lines_of(change, change.new))
         unseen = unseen_difference(change.old, change.new)
         return changed_lines(old, new, show_all) + ([f"~ {unseen}"] if unseen else [])
@@ -97,7 +84,7 @@ def _told(change: Change, show_all: bool) -> list[str]:
     if change.kind == "moved":
         return [f"~ moved {_name(change)}: it is now {position_after(change.follows)}"]
     if change.kind == "removed":
-        return _removal(change, show_all)
+        return [f"- {line}" for line in _lines_of(change, change.value)]
     if change.position is None:  # it is among the lines of a larger addition
         return []
     return [f"+ {line}" for line in _lines_of(change, change.value)]
@@ -114,22 +101,17 @@ def _edit(file: FileDiff, change: Change, show_all: bool) -> Edit:
     # The lines of a list item do not say which one it is.
     is_item = change.kind == "changed" and change.key is None
     place = change.path if is_item else change.parent
-    subject = (change.kind, change.path[-1:] if change.named else None)
-    return Edit(file, place, subject, tuple(lines), identity, change.line, change)
+    return Edit(file, place, tuple(lines), identity, change.line, change)
 
 
 def _in_words(file: FileDiff, place: Path | None, words: str, line: int = 0) -> Edit:
-    return Edit(file, place, words, (f"~ {words}",), words, line)
+    return Edit(file, place, (f"~ {words}",), words, line)
 
 
 def _new_order(file: FileDiff, moves: list[Change]) -> Edit:
     """All that changed in the order of a mapping's keys."""
     positions = ", ".join(f"{_name(move)} is now {position_after(move.follows)}" for move in moves)
-    edit = _in_words(file, moves[0].parent, f"reordered the keys: {positions}", moves[0].line)
-    edit.subject = "order"
-    if len(moves) > 1:
-        edit.summary = f"~ reordered the keys: {len(moves):,} moved"
-    return edit
+    return _in_words(file, moves[0].parent, f"reordered the keys: {positions}", moves[0].line)
 
 
 def _edits_within(file: FileDiff, changes: list[Change], show_all: bool) -> Iterator[Edit]:
@@ -168,56 +150,67 @@ def renamed_from(old: str, new: str) -> str:
 
 def _plain_lines(diff: LineDiff) -> Iterator[str]:
     for hunk in diff.hunks:
-        yield place_line(tuple(parent.removesuffix(":") for parent in hunk.parents), hunk.lines[0].number)
+        parents, number = tuple(parent.removesuffix(":") for parent in hunk.parents), hunk.lines[0].number
+        yield place_line(parents, number) if parents else f"@@ line {number}"
         for line in hunk.lines:
-            yield f"{'+' if line.kind == 'added' else '-'} {text_line(line.text)}"
-    if omitted := diff.total - sum(len(hunk.lines) for hunk in diff.hunks):
-        yield f"  {left_out(omitted, 'more changed line')}, past what hashman keeps: see git diff"
+            yield f"{'+' if line.kind == 'added' else '-'} {line.text}"
+        went, came = (
+            [line.text.split() for line in hunk.lines if line.kind == kind] for kind in ("removed", "added")
+        )
+        if went == came:
+            yield "~ only white space differs"
 
 
-def _not_yaml(file: FileDiff) -> Edit:
-    diff = file.lines
-    said = f"not compared as YAML: {file.trouble}"
-    if diff and diff.refusal:
-        said += f"; {diff.refusal}"
-    elif diff and not diff.total:
-        said += "; only line endings or a byte order mark differ"
-    if not diff or not diff.total:
-        return _in_words(file, None, said)
+def _by_lines(file: FileDiff, diff: LineDiff) -> Edit:
+    if diff.refusal:
+        return _in_words(file, None, f"its content is not shown: {diff.refusal}")
+    if not diff.hunks:
+        words = "only line endings or a byte order mark differ" if file.old and file.new else "it is empty"
+        return _in_words(file, None, words)
     # The reason is no part of the identity: it names a line, which differs between architectures.
-    lines = (f"~ compared by lines, because {file.trouble}", *_plain_lines(diff))
-    return Edit(file, None, "lines", lines, diff.identity)
+    is_yaml = is_named_as_yaml(file.file.name)
+    reason_lines = [f"~ compared by lines, because {file.trouble}"] if is_yaml else []
+    return Edit(file, None, (*reason_lines, *_plain_lines(diff)), diff.identity)
+
+
+def _comment_edits(file: FileDiff) -> Iterator[Edit]:
+    for sign, comments in (("-", file.comments.went), ("+", file.comments.came)):
+        for comment in comments:
+            line = f"{sign} {comment.text}"
+            yield Edit(file, COMMENTS, (line,), (COMMENTS, line), comment.line)
+
+
+def _whole_tree(file: FileDiff) -> Iterator[str]:
+    for change in file.changes:
+        sign, value = ("+", change.new) if file.new else ("-", change.old)
+        if value and len(change.path) <= 1:
+            yield from (f"{sign} {line}" for line in _lines_of(change, value))
 
 
 def _whole_file(file: FileDiff, show_all: bool) -> Edit:
-    """One that came or went."""
-    changes = [change for change in file.changes if len(change.path) <= 1]
-    values = [(change, change.new if file.new else change.old) for change in changes]
-    content = [line for change, value in values if value for line in _lines_of(change, value)]
-    if file.new:
-        lines = ["~ new file", *(f"+ {line}" for line in content)]
-    elif show_all:
-        lines = ["~ removed the file", *(f"- {line}" for line in content)]
-    else:
-        lines = [f"~ removed the file, with its {count(len(content), 'line')}"]
-    return Edit(file, None, "file", tuple(lines), tuple(lines))
+    """A file that came or went. One that went is only named, unless all is shown."""
+    lines = ["~ new file" if file.new else "~ removed the file"]
+    if file.new or show_all:
+        lines += _by_lines(file, file.lines).lines if file.lines else _whole_tree(file)
+    return Edit(file, None, tuple(lines), tuple(lines))
 
 
 def edits_of(file: FileDiff, changes: list[Change], show_all: bool) -> Iterator[Edit]:
     """`changes` are those of the file that are still to be told."""
     if file.old and file.status == "renamed":
         yield _in_words(file, None, renamed_from(file.old.name, file.file.name))
-    if file.formatting_only:
-        yield _in_words(file, None, "only comments, formatting or line endings differ")
-    if file.trouble:
-        if file.status in ("added", "removed"):
-            yield _in_words(file, None, "new file" if file.new else "removed the file")
-        if file.new or show_all:
-            yield _not_yaml(file)
-    elif file.old and file.new:
-        yield from _edits_within(file, changes, show_all)
-    else:
+    if file.new and file.new.link_target:
+        yield _in_words(file, None, f"it is a link to {file.new.link_target}")
+    if file.formatting_only and not any(file.comments):
+        yield _in_words(file, None, "only formatting, line endings or the place of a comment differ")
+    if not (file.old and file.new):
         yield _whole_file(file, show_all)
         for change in changes:
             if change.duplicate and file.new:
                 yield _in_words(file, change.parent, f"{_name(change)} is a duplicate key", change.line)
+    elif file.lines:
+        yield _by_lines(file, file.lines)
+    else:
+        yield from _edits_within(file, changes, show_all)
+    if file.new or show_all:
+        yield from _comment_edits(file)

@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from hashman._features.diff.files import FileDiff
-from hashman._features.diff.report.cuts import cut_short, tell_differing_positions
-from hashman._features.diff.report.edits import Edit, edits_of, place_line
+from hashman._features.diff.report.edits import COMMENTS, Edit, edits_of, place_line, spell_path
 from hashman._features.diff.report.names import ReplacedValue, Replacement, replaced_names
+from hashman._features.diff.report.positions import tell_differing_positions
 from hashman._features.diff.trees.change import Path
 from hashman._util.text import agree, count, some
+from hashman._yaml.nodes import LIST
 
 _FEW_ARCHS = 6  # so many are always listed
-_MOST_PLACES = 8  # that are listed above some lines. Each heading gets at least one.
 
 
 class _Heading(NamedTuple):
     file_name: str
     archs: tuple[str, ...]
-    remark: str | None  # on the architectures that were missed
 
 
 class _Site(NamedTuple):
@@ -40,6 +39,18 @@ def _union(shared_lists: Iterable[list[str]]) -> list[str]:
     return sorted({arch for archs in distinct.values() for arch in archs})
 
 
+def _remark_lines(remarks: dict[_Site, str | None]) -> list[str]:
+    """The `!` lines of an edit. They name their site if the sites of the edit differ in them."""
+    distinct = set(remarks.values())
+    if len(distinct) == 1:
+        return list(filter(None, distinct))
+    return [
+        f"{remark}, in {site.heading.file_name} at {spell_path(site.place or ())}"
+        for site, remark in remarks.items()
+        if remark
+    ]
+
+
 @dataclass(frozen=True)
 class Report:
     all_archs: Collection[str]  # of the project
@@ -55,18 +66,21 @@ class Report:
     def _still_old(self, archs: list[str]) -> str:
         return f"! {self._arch_names(archs)} still {agree(len(archs), 'has', 'have')} the old value"
 
-    def _remark(self, edits: list[Edit]) -> str | None:
+    def _remark(self, edits: list[Edit], edited_lists: Container[tuple[str, str, Path | None]]) -> str | None:
+        """On the architectures that some copies of an edit missed."""
         changes = [(edit.file, edit.change) for edit in edits if edit.change]
         if archs := _union(file.left_out.get(change, []) for file, change in changes):
             return self._still_old(archs)
-        if archs := _union(file.not_added.get(change, []) for file, change in changes):
-            return f"! not added in {self._arch_names(archs)}"
-        return None
+        lacking = _union(file.not_added.get(change, []) for file, change in changes)
+        # An architecture that changed the same list in its own way has not been forgotten.
+        name, place = edits[0].file.file.name, edits[0].place
+        archs = [arch for arch in lacking if (arch, name, place) not in edited_lists]
+        return f"! not added in {self._arch_names(archs)}" if archs else None
 
     def _name_lines(self, replacement: Replacement, values: list[ReplacedValue]) -> Iterator[str]:
-        archs = sorted({value.file.file.arch for value in values})
+        archs = sorted({value.file.file.label for value in values})
         names = sorted({value.file.file.name for value in values})
-        yield f"{some(names, 2)}    {self._arch_names(archs)}"
+        yield f"{some(names, 2)}    {self._arch_names(archs)}".rstrip()
         keys = sorted({value.change.path[-1] for value in values if value.change.path})
         of_keys = f" of {', '.join(keys)}" if 0 < len(keys) <= 4 else ""
         yield f"~ replaced {replacement.old} with {replacement.new} in {count(len(values), 'value')}{of_keys}"
@@ -83,43 +97,34 @@ class Report:
             times_seen[own] += 1
             by_place = copies.setdefault((edit.identity, times_seen[own]), {})
             by_place.setdefault((file.name, edit.place), []).append(edit)
+        edited_lists = {
+            (edit.file.file.arch, edit.file.file.name, edit.change.parent)
+            for edit in edits
+            if edit.change and edit.change.container == LIST
+        }
         hunks: dict[Hashable, _Hunk] = {}
         for by_place in copies.values():
-            first_lines = {}
+            first_lines, remarks = {}, {}
             for (file_name, place), same in by_place.items():
-                heading = _Heading(file_name, tuple(edit.file.file.arch for edit in same), self._remark(same))
-                first_lines[_Site(heading, place)] = same[0].line
+                site = _Site(_Heading(file_name, tuple(edit.file.file.label for edit in same)), place)
+                first_lines[site] = same[0].line
+                remarks[site] = self._remark(same, edited_lists)
             hunk = hunks.setdefault((frozenset(first_lines), same[0].gap), _Hunk(first_lines, []))
-            hunk.lines += same[0].lines
+            hunk.lines += [*same[0].lines, *_remark_lines(remarks)]
         return sorted(hunks.values(), key=_order)
-
-    def _place_lines(self, hunk: _Hunk, sites: list[_Site], room: int | None) -> list[str]:
-        lines = [place_line(site.place, hunk.first_lines[site]) for site in sites if site.place is not None]
-        if room is None or len(lines) <= room + 1:
-            return lines
-        return [*lines[: room - 1], f"{lines[room - 1]}, and {count(len(lines) - room, 'more place')}"]
 
     def _hunk_lines(self, hunk: _Hunk) -> Iterator[str]:
         by_heading: dict[_Heading, list[_Site]] = {}
-        widest: dict[str, _Heading] = {}
         for site in sorted(
             hunk.first_lines, key=lambda site: (site.heading.file_name, -len(site.heading.archs))
         ):
             by_heading.setdefault(site.heading, []).append(site)
-            widest.setdefault(site.heading.file_name, site.heading)
-        remarks = {heading.remark for heading in by_heading}
         for heading, sites in by_heading.items():
-            # A file's further headings are where its architectures differ.
-            may_cut = not self.show_all and heading == widest[heading.file_name]
-            yield f"{heading.file_name}    {self._arch_names(heading.archs)}"
-            yield from self._place_lines(
-                hunk, sites, max(1, _MOST_PLACES // len(by_heading)) if may_cut else None
+            yield f"{heading.file_name}    {self._arch_names(heading.archs)}".rstrip()
+            yield from (
+                place_line(site.place, hunk.first_lines[site]) for site in sites if site.place is not None
             )
-            if heading.remark and len(remarks) > 1:
-                yield f"{heading.remark}, at {agree(len(sites), 'that place', 'those places')}"
         yield from hunk.lines
-        if len(remarks) == 1:
-            yield from filter(None, remarks)
 
     def lines(self, files: list[FileDiff]) -> list[str]:
         files = sorted(files, key=lambda each: (each.file.name, each.file.arch))
@@ -130,26 +135,27 @@ class Report:
             changes = [change for change in file.changes if (file.file.path, change) not in counted]
             edits += edits_of(file, changes, self.show_all)
         tell_differing_positions(edits)
-        if not self.show_all:
-            cut_short(edits)
 
         lines: list[str] = []
         for replacement, values in names.items():
             lines += ["", *self._name_lines(replacement, values)]
+        if names:
+            lines.append("  --all spells out each replaced value")
         above = None
         for hunk in self._hunks(edits):
-            headings = {(site.heading.file_name, site.heading.archs) for site in hunk.first_lines}
+            headings = {site.heading for site in hunk.first_lines}
             heading, *rest = self._hunk_lines(hunk)
             lines += rest if len(headings) == 1 and headings == above else ["", heading, *rest]
             above = headings
         return lines[1:]
 
 
-def _order(hunk: _Hunk) -> tuple[bool, str, bool, int, tuple[str, ...]]:
-    """What spans several files comes first. Within a file, what the most architectures got does."""
+def _order(hunk: _Hunk) -> tuple[bool, bool, str, bool, int, tuple[str, ...]]:
+    """What spans several files comes first, or last if it is comments. In a file, the widest edit leads."""
     site = next(iter(hunk.first_lines))
     has_one_file = len({each.heading.file_name for each in hunk.first_lines}) == 1
     return (
+        site.place == COMMENTS and not has_one_file,
         has_one_file,
         site.heading.file_name,
         site.place is not None,

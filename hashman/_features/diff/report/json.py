@@ -52,7 +52,7 @@ def _changed_lines(diff: LineDiff | None) -> dict[str, object] | None:
         for hunk in diff.hunks
         for line in hunk.lines
     ]
-    return {"lines": lines, "omitted": diff.total - len(lines)}
+    return {"lines": lines, "omitted": 0}
 
 
 def _file(file: FileDiff) -> dict[str, object]:

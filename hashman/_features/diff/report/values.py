@@ -5,15 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from hashman._features.diff.trees.align import Gap, gaps
+from hashman._features.diff.trees.align import gaps
 from hashman._util.text import count
 from hashman._yaml.nodes import Node, is_string
 from hashman._yaml.scalars import escape_beyond_ascii
 
 # An escape, a word of bounded length, a run of white space, or any other character.
 _TOKEN = re.compile(r"\\(?:u[0-9a-f]{4}|U[0-9a-f]{8}|[ntr])|[\w$]{1,100}|\s+|.", re.DOTALL)
-_LONG_LINE = 1_000  # a longer one loses its unchanged stretches
-_CONTEXT_CHARACTERS = 60
 _CONTEXT_LINES = 2
 
 
@@ -21,35 +19,11 @@ def split_tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def left_out(number: int, noun: str) -> str:
-    """What stands in the place of a cut."""
-    return f"... {count(number, noun)}"
-
-
-def _shortened(unchanged: str) -> str:
-    if len(unchanged) <= 3 * _CONTEXT_CHARACTERS:
-        return unchanged
-    note = left_out(len(unchanged) - 2 * _CONTEXT_CHARACTERS, "unchanged character")
-    return f"{unchanged[:_CONTEXT_CHARACTERS]}[{note} ...]{unchanged[-_CONTEXT_CHARACTERS:]}"
-
-
-def _without_unchanged_stretches(old_line: str, new_line: str) -> tuple[str, str]:
-    if max(len(old_line), len(new_line)) <= _LONG_LINE:
-        return old_line, new_line
-    old, new = split_tokens(old_line), split_tokens(new_line)
-    went, came, done = [], [], 0
-    for gap in [*gaps(old, new), Gap(range(len(old), len(old)), range(0))]:
-        unchanged = _shortened("".join(old[done : gap.old.start]))
-        went += [unchanged, *old[gap.old.start : gap.old.stop]]
-        came += [unchanged, *new[gap.new.start : gap.new.stop]]
-        done = gap.old.stop
-    return "".join(went), "".join(came)
-
-
-def _context(lines: list[str], show_all: bool) -> list[str]:
-    if not show_all and len(lines) > 2 * _CONTEXT_LINES + 1:
-        note = left_out(len(lines) - 2 * _CONTEXT_LINES, "unchanged line")
-        lines = [*lines[:_CONTEXT_LINES], note, *lines[-_CONTEXT_LINES:]]
+def _context(lines: list[str], head: int, tail: int, show_all: bool) -> list[str]:
+    """Unchanged lines: the first `head` and the last `tail`, with a count of those between."""
+    hidden = len(lines) - head - tail
+    if hidden > 1 and not show_all:
+        lines = [*lines[:head], f"... {count(hidden, 'unchanged line')}", *lines[head + hidden :]]
     return [f"  {line}" for line in lines]
 
 
@@ -59,13 +33,11 @@ def changed_lines(old: list[str], new: list[str], show_all: bool) -> list[str]:
     done = 0
     for gap in gaps(old, new):
         went, came = old[gap.old.start : gap.old.stop], new[gap.new.start : gap.new.stop]
-        if len(went) == len(came) and not show_all:
-            for at in range(len(went)):
-                went[at], came[at] = _without_unchanged_stretches(went[at], came[at])
-        lines += _context(old[done : gap.old.start], show_all)
+        head = _CONTEXT_LINES if lines else 1  # before the first change, only the line of the key
+        lines += _context(old[done : gap.old.start], head, _CONTEXT_LINES, show_all)
         lines += [f"- {line}" for line in went] + [f"+ {line}" for line in came]
         done = gap.old.stop
-    return lines + _context(old[done:], show_all)
+    return lines + _context(old[done:], _CONTEXT_LINES, 0, show_all)
 
 
 def unseen_difference(old: Node, new: Node) -> str | None:

@@ -13,7 +13,8 @@ _LONGEST_ROW = 16  # a list of up to so many numbers takes one line
 
 def text_line(line: str) -> str:
     """One line of a longer text. It gets quotes if something in it could not be seen."""
-    is_unclear = line.endswith(" ") or line.lstrip().startswith('"') or needs_escapes(line)
+    looks_quoted = line.startswith('"') and line.endswith('"')
+    is_unclear = line.endswith(" ") or needs_escapes(line) or looks_quoted
     return quote(line) if is_unclear else line
 
 

@@ -47,6 +47,7 @@ class Change:
     position: Position | None = None  # of a member that came, went or moved
     value_line: int = 1  # where the value of a member that came or went starts
     leaves_null: bool = False  # a removal, after which its collection is null and not merely empty
+    is_of_tag: bool = False  # `old` and `new` only name a collection's tags
     container: NodeKind | None = None  # of the member; None for the whole file
     key: Node | None = None  # of a mapping's member, or the only key of a list item
 

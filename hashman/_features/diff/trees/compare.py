@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hashman._errors import ContentError
 from hashman._features.diff.trees.change import Change, Path, Position
 from hashman._features.diff.trees.match import Matcher, match, match_without_renames, moved
-from hashman._features.diff.trees.members import Member, members
+from hashman._features.diff.trees.members import KeyLabel, Member, members
 from hashman._features.diff.trees.moves import find_moves
 from hashman._features.diff.trees.rows import Row
 from hashman._features.diff.trees.windows import Placed, differing_spans, windows
@@ -113,6 +113,8 @@ class _Comparison:
             was = before[old_at]
             if was.has_naming_key or was.shows_namespace:  # its label may change, but not in the siblings
                 path = (*parent, was.label)
+            elif was.key is None and isinstance(member.label, KeyLabel):
+                path = (*parent, was.label)  # the keys that it lost were not below the one that is left
             if old_at in out_of_order:
                 position = new_window.position(new_at)
                 yield Change(
@@ -201,7 +203,8 @@ def _renamed(old: Member, new: Member, path: Path) -> Change:
 
 
 def _retagged(old: Node, new: Node, slot: _Slot) -> Change:
-    return _changed(_tag_as_scalar(old, slot.line), _tag_as_scalar(new, slot.line), slot)
+    change = _changed(_tag_as_scalar(old, slot.line), _tag_as_scalar(new, slot.line), slot)
+    return replace(change, is_of_tag=True)
 
 
 def _tag_as_scalar(node: Node, line: int) -> Node:

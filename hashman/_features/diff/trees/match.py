@@ -14,7 +14,7 @@ from hashman._yaml.nodes import MAPPING, SCALAR, NodeKind
 Matches = dict[int, int]  # from a member's old position to its new one
 Matcher = Callable[[list[Member], list[Member], NodeKind], Matches]
 
-_RENAME_WORDS = 8  # shorter values are too often alike by chance to suggest a rename
+_RENAME_WORDS = 8  # shorter values are too often alike by chance to be one item
 _START = -1  # the position before the first member
 
 
@@ -106,10 +106,11 @@ class _Matching:
             self._pair(zip(group.old, group.new, strict=False))
 
     def pair_renamed(self) -> None:
-        for group in self._groups(lambda member: member.value.content if member.key else None):
+        """A key with a scalar value is never paired with another key, which may mean anything."""
+        for group in self._groups(_content_of_keyed_collection):
             if len(group.old) == len(group.new) == 1:
                 self._pair(zip(group.old, group.new, strict=True))
-        for group in self._groups(lambda member: (member.key is None, member.value.kind == SCALAR)):
+        for group in self._groups(_shape):
             self._pair_alike(group, min_words=_RENAME_WORDS)
 
     def pair_by_position(self) -> None:
@@ -158,6 +159,17 @@ class _Matching:
 
 def _key_and_content(member: Member) -> Hashable:
     return member.key.content if member.key else None, member.whole.content
+
+
+def _content_of_keyed_collection(member: Member) -> Hashable:
+    return member.value.content if member.key and member.value.children else None
+
+
+def _shape(member: Member) -> Hashable:
+    """What two members must have in common to be paired by their likeness. None for one that never is."""
+    if member.key is None:
+        return "item", member.value.kind == SCALAR
+    return ("key", member.value.kind) if member.value.children else None
 
 
 def _could_be_same_item(old: Member, new: Member) -> bool:

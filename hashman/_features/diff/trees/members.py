@@ -11,6 +11,12 @@ from hashman._yaml.nodes import DOCUMENTS, MAPPING, NULL, SCALAR, Node, key_iden
 _NAMING_KEYS = ("id", "name", "title")
 
 
+class KeyLabel(str):
+    """A label that is a mapping's key, and not the name or position of a list's item."""
+
+    __slots__ = ()
+
+
 @dataclass(slots=True)
 class Member:
     label: str  # for people, and for finding the same member in another architecture
@@ -55,7 +61,9 @@ def _mapping_members(mapping: Node, line: int, span: range) -> list[Member]:
         key, value = mapping.children[2 * index : 2 * index + 2]
         key_offset, value_offset = mapping.offsets[2 * index : 2 * index + 2]
         name, identity = spell(key), key_identity(key)
-        member = Member(name, name, key, value, value, line + key_offset, line + value_offset, index)
+        member = Member(
+            KeyLabel(name), name, key, value, value, line + key_offset, line + value_offset, index
+        )
         member.duplicate = identity in repeats
         member.repeats_key = member.duplicate and index > repeats[identity]
         member.inherited = identity in mapping.inherited
@@ -116,7 +124,7 @@ def _name_item(member: Member) -> None:
         member.key, member.value = item.children
         _, value_offset = item.offsets
         member.value_line = member.line + value_offset
-        member.label = member.name = name or spell(member.key)
+        member.label = member.name = name or KeyLabel(spell(member.key))
         member.named = True
     elif inner_names:
         fields = {key.text: value for key, value in item.entries() if value.kind == SCALAR}

@@ -10,7 +10,6 @@ whole file goes to `compose`.
 from __future__ import annotations
 
 import re
-from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -35,9 +34,8 @@ from hashman._yaml.nodes import DOCUMENTS, LIST, MAPPING, Node, NodeKind, empty_
 MAX_LINES = 1_500_000
 _MOST_LEVELS = 8  # each level that is cut holds a copy of its text
 
-_ORDINARY_ASCII = bytes(range(0x20, 0x7F)) + b"\t\n"
-# What libyaml refuses, takes for a line break, or may skip.
-_UNUSUAL = re.compile("[\0-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# What libyaml refuses, takes for a line break, or may skip. Surrogates stand for bytes that are not UTF-8.
+_UNUSUAL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\udc80-\udcff\ufeff\ufffe\uffff]")
 _DOCUMENT_START = re.compile(rb"\n--- *(?=\n)")
 _DOCUMENT_MARKER = re.compile(rb"\n(?:---|\.\.\.)")
 _BLANK_LINES = re.compile(rb"(?: *(?:#.*)?\n)*")
@@ -102,16 +100,10 @@ def _cut(block: _Block) -> list[bytes]:
 
 def _plain_text(data: bytes) -> bytes:
     """The file with LF as its only line break."""
-    text = data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
-    if len(data) > MAX_BYTES or text.count(b"\n") > MAX_LINES:
+    text = data.decode("utf-8-sig", errors="surrogateescape").replace("\r\n", "\n")
+    if len(data) > MAX_BYTES or text.count("\n") > MAX_LINES or _UNUSUAL.search(text):
         raise _UncutError
-    try:
-        text.decode()
-    except UnicodeDecodeError as error:
-        raise _UncutError from error
-    if _UNUSUAL.search(text.translate(None, _ORDINARY_ASCII).decode()):
-        raise _UncutError
-    return text
+    return text.encode()
 
 
 def _documents(text: bytes) -> list[_Block]:

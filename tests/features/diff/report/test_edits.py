@@ -1,4 +1,4 @@
-"""Rules 1 and 3: a change is lines of YAML, or one line in words."""
+"""A change is lines of YAML, or one line in words."""
 
 import pytest
 
@@ -37,7 +37,17 @@ CASES = {
     ),
     "a row of numbers": ("a: 1", "a: 1\nb: [1, 2.5]", [TOP, "+ b: [1, 2.5]"]),
     "rename": ("a: {x: 1}\nb: 2", "c: {x: 1}\nb: 2", [TOP, "~ renamed a to c"]),
-    "rename of a value": ("a: true", "b: true", [TOP, "~ renamed a to b"]),
+    "a scalar's key is not renamed": (
+        "require_tls: true",
+        "allow_anonymous: true",
+        [TOP, "- require_tls: true", "+ allow_anonymous: true"],
+    ),
+    "nor if the values are much alike": (
+        "proxy: a.lb.eu-west-1.cloud.example.com",
+        "db: b.rds.eu-west-1.cloud.example.com",
+        [TOP, "- proxy: a.lb.eu-west-1.cloud.example.com", "+ db: b.rds.eu-west-1.cloud.example.com"],
+    ),
+    "rename of a list": ("a: [x, y]", "b: [x, y]", [TOP, "~ renamed a to b"]),
     "rename and edit": (
         "a: {x: 1, y: 2, z: 3}",
         "b: {x: 1, y: 2, z: 4}",
@@ -46,16 +56,16 @@ CASES = {
     "no unique rename": (
         "a: {x: 1}\nb: {x: 1}",
         "c: {x: 1}",
-        [TOP, "- a:    ... 1 more line", "- b:    ... 1 more line", "+ c:", "+   x: 1"],
+        [TOP, "- a:", "-   x: 1", "- b:", "-   x: 1", "+ c:", "+   x: 1"],
     ),
     "emptied": ("m: {a: 1}", "m:", ["@@ m", "- a: 1", "~ nothing is left in it, so its value is now null"]),
     "emptied to braces": ("m: {a: 1}", "m: {}", ["@@ m", "- a: 1"]),
     "order": ("l: [a, b, c]", "l: [b, c, a]", ["@@ l", "~ moved a: it is now item 3"]),
     "key order": ("a: 1\nb: 2", "b: 2\na: 1", [TOP, "~ reordered the keys: a is now after b"]),
     "keys sorted, and one edit": (
-        "".join(f"k{at:02}: {at}\n" for at in reversed(range(30))),
-        "".join(f"k{at:02}: {at or 77}\n" for at in range(30)),
-        [TOP, "- k00: 0", "+ k00: 77", "~ reordered the keys: 29 moved"],
+        "".join(f"k{at:02}: {at}\n" for at in reversed(range(3))),
+        "".join(f"k{at:02}: {at or 77}\n" for at in range(3)),
+        [TOP, "- k00: 0", "+ k00: 77", "~ reordered the keys: k01 is now after k00, k02 is now after k01"],
     ),
     "insertion": ("l: [a, b, a, c]", "l: [x, a, b, a, c]", ["@@ l", "+ - x"]),
     "insertions side by side": ("l: [a, b]", "l: [a, x, y, b]", ["@@ l", "+ - x", "+ - y"]),
@@ -79,7 +89,7 @@ CASES = {
         [TOP, "+ b:", "+   c: 1", "+   c: 2", "@@ b", "~ c is a duplicate key"],
     ),
     "tag of a value": ("a: !Ref x", "a: !Sub x", [TOP, "- a: !Ref x", "+ a: !Sub x"]),
-    "tag of a collection": ("b: !A [1]", "b: !B [1]", [TOP, "- b: (tag !A)", "+ b: (tag !B)"]),
+    "tag of a collection": ("b: !A [1]", "b: !B [1]", [TOP, "~ b had (tag !A), and now has (tag !B)"]),
     "alias": ("a: &x 1\nb: *x", "a: &x 2\nb: *x", [TOP, "- a: 1", "+ a: 2", "- b: 1", "+ b: 2"]),
     "moved and edited": (
         "a: {m: {x: 1, y: 2}, k: 0}\nb: {k: 0}",
@@ -89,7 +99,7 @@ CASES = {
     "moved out of a removed subtree": (
         "a: {k: 0}\nb: {j: 1, m: {x: 1, y: 2}}",
         "a: {k: 0, m: {x: 1, y: 2}}",
-        [TOP, "- b:    ... 4 more lines", "@@ a", "~ moved m here from b"],
+        [TOP, "- b:", "-   j: 1", "-   m:", "-     x: 1", "-     y: 2", "@@ a", "~ moved m here from b"],
     ),
     "a value wrapped in place": (
         "cpu: 3\nk: 0",
@@ -127,7 +137,11 @@ CASES = {
         ],
     ),
     "a spare document": ("a: 1\nb: 2\n", "a: 1\nb: 2\n---\n", [TOP, "+ --- null"]),
-    "only a comment": ("a: 1", "a: 1 # one", ["~ only comments, formatting or line endings differ"]),
+    "only formatting": (
+        "a: [x]",
+        "a:\n- x",
+        ["~ only formatting, line endings or the place of a comment differ"],
+    ),
 }
 
 
@@ -164,7 +178,7 @@ HARD_TO_SEE = {
     "no-break space": ("a: 1 ms", "a: 1\xa0ms", ['+ a: "1\\u00a0ms"', SPACE]),
     "decomposed": ("a: caf\xe9", "a: cafe\u0301", ['+ a: "cafe\\u0301"']),
     "micro and mu": ("a: \xb5s", "a: \u03bcs", ["~ only the Unicode form differs: \\u00b5s became \\u03bcs"]),
-    "spaced key": ("a b: 1", "a  b: 1", ["~ renamed a b to a  b: only white space differs"]),
+    "spaced key": ("a b: [x]", "a  b: [x]", ["~ renamed a b to a  b: only white space differs"]),
 }
 
 
@@ -185,3 +199,27 @@ def test_a_move_into_a_new_subtree():
 def test_two_places_never_print_alike():
     lines = changes("a > b: {v: 1}\na: {b: {v: 1}}", "a > b: {v: 2}\na: {b: {v: 2}}")
     assert lines[:2] == ['@@ "a > b"', "@@ a > b"]
+
+
+@pytest.mark.parametrize("sign", "+-")
+def test_nothing_that_came_or_went_is_cut(sign):
+    lines = ["m:", *(f"  k{at}: 0" for at in range(1500)), f"  long: {'x' * 50_000}"]
+    short, long = "k: 0", "\n".join(["k: 0", *lines])
+    shown = changes(short, long) if sign == "+" else changes(long, short)
+    assert shown == [TOP, *(f"{sign} {line}" for line in lines)]
+
+
+def test_every_place_of_an_edit_is_listed():
+    old, new = ("".join(f"m{at}: {{size: {size}}}\n" for at in range(30)) for size in (32, 64))
+    assert changes(old, new) == [*(f"@@ m{at}" for at in range(30)), "- size: 32", "+ size: 64"]
+
+
+def test_a_long_text_shows_the_context_of_each_edit():
+    many = [f"line {at}" for at in range(300)]
+    old, new = block(["a", *many, "b"]), block(["c", *many, "d"])
+    assert changes(old, new)[2:] == [
+        *["-   a", "+   c", "    line 0", "    line 1"],
+        "  ... 296 unchanged lines",
+        *["    line 298", "    line 299", "-   b", "+   d"],
+    ]
+    assert changes(old, new, show_all=True)[4:-2] == [f"    {line}" for line in many]

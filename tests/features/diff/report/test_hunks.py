@@ -1,4 +1,4 @@
-"""Rule 1: the same lines are shown once, under all that got them."""
+"""The same lines are shown once, under all that got them."""
 
 from diffing import ARCHS, json_files, told
 
@@ -17,9 +17,10 @@ def test_one_edit_is_shown_once_and_names_who_was_missed():
 def test_a_remark_that_holds_for_one_place_says_so():
     text = "web: {{public: {}}}\ndb: {{public: {}}}".format
     assert told(dict.fromkeys("ab", text(0, 0)), {"a": text(0, 1), "b": text(1, 0)}) == [
-        *["x.yaml    a", "@@ db    line 2", "! b still has the old value, at that place"],
-        *["x.yaml    b", "@@ web    line 1", "! a still has the old value, at that place"],
+        *["x.yaml    a", "@@ db    line 2", "x.yaml    b", "@@ web    line 1"],
         *["- public: 0", "+ public: 1"],
+        "! b still has the old value, in x.yaml at db",
+        "! a still has the old value, in x.yaml at web",
     ]
 
 
@@ -86,3 +87,33 @@ def test_an_item_appended_to_lists_of_different_lengths_is_one_edit():
 def test_a_collection_that_is_left_null_in_one_architecture():
     lines = told("m: {a: 1}", {"gfx100": "m: {}", "gfx200": "m: {}", "gfx300": "m:"})
     assert lines[-3::2] == ["x.yaml    gfx300", "~ nothing is left in it, so its value is now null"]
+
+
+def test_removals_that_differ_are_not_listed_together():
+    old = {arch: f"k: 0\ningress: {{host: {arch}.example.com}}" for arch in ("prod", "test")}
+    assert [line for line in told(old, dict.fromkeys(old, "k: 0")) if line[0] != "@"] == [
+        *["x.yaml    prod", "- ingress:", "-   host: prod.example.com"],
+        *["x.yaml    test", "- ingress:", "-   host: test.example.com"],
+    ]
+
+
+def test_an_architecture_that_added_an_item_of_its_own_was_not_missed():
+    new = {arch: f"hosts: [common, {arch}]" for arch in ARCHS}
+    assert [line for line in told("hosts: [common]", new) if line[0] in "+!"] == [
+        f"+ - {arch}" for arch in ARCHS
+    ]
+    del new["gfx300"]
+    assert [line for line in told("hosts: [common]", new) if line[0] in "+!"] == [
+        *["+ - gfx100", "! not added in gfx300"],
+        *["+ - gfx200", "! not added in gfx300"],
+    ]
+
+
+def test_a_remark_follows_the_change_that_it_is_about():
+    def tables(names):
+        return "".join(f"{name}: {{value: {at}}}\n" for at, name in enumerate(names))
+
+    old, new = [f"old{at}" for at in range(12)], [f"new{at}" for at in range(12)]
+    before = {"a": tables(old), "b": tables([*new[:5], "old5", *new[6:]])}
+    renames = [f"~ renamed old{at} to new{at}" for at in range(12)]
+    assert told(before, {"a": tables(new)})[2:] == [*renames[:6], "! b still has the old value", *renames[6:]]

@@ -1,4 +1,4 @@
-"""Rule 2: a name that was replaced in many places is one line."""
+"""A name that was replaced in many places is one line."""
 
 from diffing import ARCHS, changes, told
 
@@ -17,6 +17,7 @@ def test_one_count_whatever_stands_around_the_name():
         "x.yaml    gfx100 gfx200",
         "~ replaced OLD with $NEW in 24 values",
         "! gfx300 still has the old value",
+        "  --all spells out each replaced value",
     ]
     assert sum("$NEW" in line for line in told(keys(OLD), new, show_all=True)) == 12
 

@@ -64,19 +64,12 @@ def new_words():
     return lambda: f"w{next(numbers)}w"
 
 
-def yaml_line_count(lines):
-    """The `-` and `+` lines of a report, with those that it says it left out."""
-    left_out = re.findall(r"\.\.\. (\d+) more line", "\n".join(lines))
-    return sum(line[0] in "-+" for line in lines) + sum(map(int, left_out))
-
-
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.matrix
-def test_every_changed_value_is_shown_or_counted(seed):
+def test_every_changed_value_is_shown_however_it_is_written(seed):
     rng, word = random.Random(seed), new_words()
     old = {word(): grow(rng, word, 3) for _ in range(4)}
     old_text = yaml.dump(old, sort_keys=False)
-    reports_with_a_cut = 0
     for turn in range(RUNS):
         new = copy.deepcopy(old)
         for _ in range(turn % 5):
@@ -88,18 +81,12 @@ def test_every_changed_value_is_shown_or_counted(seed):
             "default_style": rng.choice(["'", None]),
         }
         new_text = "# Saved again\n" + yaml.dump(new, sort_keys=False, indent=rng.randint(2, 6), **style)
-        short, full = changes(old_text, new_text), changes(old_text, new_text, show_all=True)
-        listed = json_changes(old_text, new_text)
+        shown, listed = changes(old_text, new_text), json_changes(old_text, new_text)
 
-        assert (json.dumps(old) == json.dumps(new)) == ("only comments" in short[0]) == (not listed)
+        is_same = json.dumps(old) == json.dumps(new)
+        assert is_same == (shown == ["@@ (comments)", "+ # Saved again"]) == (not listed)
         changed = words(old) ^ words(new)
-        assert changed <= words(full) and changed <= words(listed)
-        assert yaml_line_count(short) == yaml_line_count(full), (short, full)
-        has_cut = any(re.search(r"\.\.\. \d+ more|\d+ moved|and \d+ more", line) for line in short)
-        assert has_cut or short == full
-        assert not any("... " in line for line in full)
-        reports_with_a_cut += has_cut
-    assert RUNS / 10 < reports_with_a_cut < RUNS
+        assert changed <= words(shown) and changed <= words(listed)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -182,4 +169,4 @@ def test_no_difference_between_architectures_is_hidden(seed):
             deviate(rng, word, old, odd)
             report = told(json.dumps(old), alike | {arch: json.dumps(odd)})
             assert (report == without) == (json.dumps(odd) == alike[arch]), (arch, usual, odd, report)
-            assert words(odd) - words(usual) - words(old) <= words(report) or "more line" in "".join(report)
+            assert words(odd) - words(usual) - words(old) <= words(report)

@@ -97,8 +97,8 @@ def test_siblings_are_searched_by_the_unique_key():
 
 
 def test_json_values_and_renamed_keys_parse_back():
-    new = {"a #b": 1, "m": {"value": "ROUND(x,0)", "text": "- a\n# b\n", "": ""}}
-    renamed, added = json_changes("'*a': 1", yaml.safe_dump(new))
+    new = {"a #b": [1], "m": {"value": "ROUND(x,0)", "text": "- a\n# b\n", "": ""}}
+    renamed, added = json_changes("'*a': [1]", yaml.safe_dump(new))
     assert [yaml.safe_load(renamed[side]) for side in ("old", "new")] == ["*a", "a #b"]
     assert yaml.safe_load(added["new"]) == new["m"]
 

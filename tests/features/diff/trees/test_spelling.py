@@ -26,7 +26,7 @@ TAGS = ["!t", "!!int", "!!str", "!!null", "!!timestamp", "!<tag:a,b:c>", "!<t>",
 def loader(request, monkeypatch):
     if not hasattr(yaml, request.param):
         pytest.skip("PyYAML was built without libyaml")
-    monkeypatch.setattr(events, "_LOADER", getattr(yaml, request.param))
+    monkeypatch.setattr(events, "LOADER", getattr(yaml, request.param))
 
 
 def quoted(text):
@@ -46,6 +46,7 @@ def random_yaml(rng, depth):
     return tag + "{" + " , ".join(f"? {random_yaml(rng, depth - 1)} : {item}" for item in items) + " }"
 
 
+@pytest.mark.matrix
 def test_values_parse_back_and_are_spelt_apart():
     rng = random.Random(0)
     sources = [
