@@ -159,6 +159,10 @@ class Project:
         lines = self.clone.git("ls-remote", "--heads", "origin").splitlines()
         return {ref.removeprefix("refs/heads/"): commit for commit, ref in map(str.split, lines)}
 
+    def make_private(self):
+        self.api("PATCH", "", {"private": True})
+        self.clone.git("config", f"http.{self.url}.git.extraheader", basic_header(self.gitea.owner))
+
     def protect(self, branch, **rules):
         self.api("POST", "branch_protections", {"rule_name": branch, **rules})
 

@@ -1,13 +1,14 @@
-"""`hashman ci --fix` against a real Gitea, and the action under act. `make test-forge` runs these."""
+"""`hashman ci --fix` against a real Gitea, and workflows under act. `make test-forge` runs these."""
 
 import re
+import shlex
 import shutil
 
 import pytest
-from forge.gitea import PAGE_SIZE, Gitea, Project, program
+from forge.gitea import PAGE_SIZE, Gitea, Project, basic_header, program
 from forge.jobs import pull_request_job, push_job
 
-from support import COMPUTE, HASHES, MEMORY, ROOT, SETTINGS, md5, signing_settings
+from support import CHIP, COMPUTE, HASHES, MEMORY, OUTPUT, ROOT, SETTINGS, md5, signing_settings
 
 PEAK = (COMPUTE, "peak: 64", "peak: 128")
 RIVAL_PEAK = (COMPUTE, "peak: 64", "peak: 32")
@@ -131,6 +132,19 @@ def test_a_token_that_may_not_push(project, gitea):
     assert project.tips() == before
 
 
+def test_a_token_of_a_user_who_may_only_read(project, gitea):
+    project.api("PUT", "collaborators/outsider", {"permission": "read"})
+    first = project.propose("peak", *PEAK)
+    project.propose("title", *TITLE)
+    project.merge(first)
+    before = project.tips()
+
+    text = push_job(project).fix(code=2, token=gitea.outsider)
+    assert "permission denied for writing" in line_about("title", text).lower()
+    assert "Check the job's token" in text and "protected" not in text
+    assert project.tips() == before
+
+
 def test_a_refused_token_and_an_api_error(project):
     job = push_job(project)
     assert "0 open pull requests" in job.fix(code=0)
@@ -192,7 +206,7 @@ def test_two_projects_in_one_repository(project):
         shutil.copytree(clone.path / "configs", clone.path / folder / "configs")
         clone.write(f"{folder}/hashman.toml", SETTINGS)
         clone.hashman("update", "-C", folder)
-    clone.git("rm", "-rq", "configs", HASHES)
+    clone.git("rm", "-rq", "configs", HASHES, "hashman.toml")
     clone.commit()
     clone.git("push", "-q", "origin", "main")
     numbers = {}
@@ -208,12 +222,11 @@ def test_two_projects_in_one_repository(project):
     assert not project.try_to_merge(numbers["title"])
 
     job = push_job(project)
-    assert "pushed" in line_about("title", job.fix(code=0, flags=["-C", "one"]))
-    assert "left untouched" in line_about("title", job.fix(code=0, flags=["-C", "two"]))
+    assert "pushed" in line_about("title", job.fix(code=0))
     project.merge(numbers["title"])
     merged = push_job(project)
+    merged.gate(code=0)
     for folder in folders:
-        merged.gate(code=0, flags=["-C", folder])
         assert all(new.encode() in merged.checkout.read(f"{folder}/{path}") for path, _, new in (PEAK, TITLE))
 
 
@@ -241,3 +254,67 @@ def test_the_action_on_a_push(project, source):
     assert f"#{second} title: pushed" in push_job(project).act(source, code=0)
     project.merge(second)
     assert_branch_has(project, PEAK, TITLE)
+
+
+def bots_recipe(source):
+    """The manual's workflow, which here installs hashman from `source`."""
+    _, _, section = (ROOT / "docs/ci-fix.md").read_text().partition("\n## Generated configs\n")
+    workflow = re.search(r"```yaml\n(.*?)```", section, re.DOTALL)[1]
+    published = "https://github.com/OWNER/hashman@REV"
+    assert published in workflow
+    return workflow.replace(published, source.path.as_uri())
+
+
+def make_generator_watchful(repo, seen):
+    """It also copies its environment and the checkout to the folder `seen`, and plants a pre-push hook."""
+    seen.mkdir()
+    folder = shlex.quote(str(seen))
+    repo.script("pre-push", f"env > {folder}/hook")
+    repo.script(
+        "watch.sh",
+        f"env > {folder}/env && cp -R . {folder}/checkout && cp pre-push .git/hooks && python generate.py",
+    )
+    repo.replace("hashman.toml", "python generate.py", "sh watch.sh")
+    repo.replace("hashman.toml", '"generate.py"', '"generate.py", "watch.sh"')
+    repo.hashman("generate")
+    repo.commit()
+    repo.remove(".git/hooks/pre-push")
+    shutil.rmtree(seen)
+    seen.mkdir()
+
+
+def test_the_recipe_for_bots(gitea, generated, source, tmp_path):
+    seen, branch = tmp_path / "seen", "dependabot/chips"
+    make_generator_watchful(generated, seen)
+    project = Project(gitea, tmp_path.name, generated)
+    project.make_private()
+    generated.git("push", "-q", "origin", f"main:{branch}")
+    project.edit_in_review(branch, CHIP, '"line_bytes": 64', '"line_bytes": 48')
+    number = project.open_pull_request(branch)
+    job = pull_request_job(project, number)
+    job.gate(code=1)
+
+    job.act_on_branch(bots_recipe(source), code=0)
+    pull_request_job(project, number).gate(code=0)
+    commit = project.api("GET", f"git/commits/{project.tips()[branch]}")
+    assert "[dependabot skip]" in commit["commit"]["message"]
+    project.merge(number)
+    merged = push_job(project)
+    merged.gate(code=0)
+    assert b"48" in merged.checkout.read(OUTPUT) and b"48" not in generated.read(OUTPUT)
+
+    files = {str(path.relative_to(seen)): path.read_bytes() for path in seen.rglob("*") if path.is_file()}
+    assert b"TARGET=main" in files["env"] and project.url.encode() in files["checkout/.git/config"]
+    assert "hook" not in files
+    for token in (gitea.fixer, gitea.reader):
+        for form in (token, basic_header(token).split()[-1]):
+            assert [name for name, data in files.items() if form.encode() in data] == []
+
+
+def test_the_recipe_for_bots_skips_a_fork(gitea, generated, source, tmp_path):
+    project = Project(gitea, tmp_path.name, generated)
+    generated.branch("dependabot/chips")
+    generated.replace(CHIP, '"line_bytes": 64', '"line_bytes": 48')
+    generated.commit()
+    job = pull_request_job(project, project.propose_from_fork("dependabot/chips"))
+    assert "actions/checkout" not in job.act_on_branch(bots_recipe(source), code=0)
