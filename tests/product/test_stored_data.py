@@ -34,6 +34,11 @@ STORED = {
         SETTINGS + 'inputs = ["chip.txt"]\ngenerate = "make configs"\nmessage = "chore: hashes"\n',
         "{\n" + ARCHS.replace('    "gfx1"', INPUTS + '    "gfx1"') + FILES % MD5 + "\n",
     ),
+    "default hashes file": ('configs = "configs"\n', "{\n" + ARCHS + FILES % MD5 + "\n"),
+    "keep": (
+        'configs = "configs"\ninputs = "chip.txt"\ngenerate = "make configs"\nkeep = "configs/gfx1/a.yaml"\n',
+        "{\n" + ARCHS.replace('    "gfx1"', INPUTS + '    "gfx1"') + FILES % MD5 + "\n",
+    ),
 }
 
 
@@ -47,3 +52,31 @@ def test_opens_and_is_written_back_unchanged(empty, name):
         empty.write("hashman.toml", settings)
     empty.hashman("check")
     assert "is unchanged" in empty.hashman("update").out
+
+
+TABLES = """skip = ["data"]
+
+[project.chips]
+configs = "configs"
+
+[project.boards]
+paths = "boards/{arch}.txt"
+hashes = "boards.json"
+"""
+
+
+def test_tables_open_and_are_written_back_unchanged(empty):
+    stored = {
+        ".hashman/chips.json": "{\n" + ARCHS + FILES % MD5 + "\n",
+        "boards.json": "{\n" + ARCHS + (FILES % MD5).replace("a.yaml", "boards/gfx1.txt") + "\n",
+        "data/hashman.toml": "not settings",
+        "hashman.toml": TABLES,
+        "configs/gfx1/a.yaml": "hello\n",
+        "boards/gfx1.txt": "hello\n",
+    }
+    for path, text in stored.items():
+        empty.write(path, text)
+    projects = {each["name"]: each["hashes"] for each in empty.report()["projects"]}
+    assert projects == {"chips": ".hashman/chips.json", "boards": "boards.json"}
+    empty.hashman("update")
+    assert {path: empty.read(path).decode() for path in stored} == stored
