@@ -1,5 +1,5 @@
 #!/bin/sh
-# Shows what hashman is for, on temporary copies of the fixtures.
+# Shows what hashman is for, on a temporary copy of fixtures/generated.
 set -eu
 
 fixtures=$(pwd)/fixtures
@@ -43,13 +43,6 @@ start_repository() {
     chmod +x .git/hooks/pre-commit
 }
 
-record_on_branch() {
-    git switch --quiet --create "$1" main
-    edit configs/gfx200/compute.yaml "$2" "$3"
-    hashman update > /dev/null
-    git commit --quiet --all --message "$3"
-}
-
 cp -R "$fixtures/generated" "$work/generated"
 cd "$work/generated"
 start_repository
@@ -67,24 +60,22 @@ say "The edit goes into chips/gfx200.json and chips/gfx300.json instead."
 git switch --quiet --create wider-lines
 edit chips/gfx200.json '"line_bytes": 64' '"line_bytes": 128'
 edit chips/gfx300.json '"line_bytes": 64' '"line_bytes": 128'
-show hashman generate
-show git commit --quiet --all --message Widen
+show hashman generate --stage
+show git commit --quiet --message Widen
 say "That commit passed. The hook knew without running the generator."
 
 step "3. The reviewer sees the edit once, and the architecture that it missed"
-show hashman diff main --exclude _inputs
+show hashman diff main
 
-step "4. Two branches collide, and fix settles them"
-mkdir "$work/hand-written"
-cp -R "$fixtures/configs" "$fixtures/.config_hashes.json" "$work/hand-written"
-cd "$work/hand-written"
-start_repository
-say "In a project of hand-written configs, two branches edit different lines of one file. The first is merged."
-record_on_branch peak 'peak: 64' 'peak: 128'
-record_on_branch title 'title: Compute' 'title: Shaders'
-git branch --force main peak
-say "The second now conflicts, though only in the hashes file."
+step "4. Two branches collide, and one command settles them"
+say "Meanwhile, another branch changed the template, and was merged into main."
+git switch --quiet main
+edit templates/cache.yaml 'READS' 'LOADS'
+hashman generate --stage > /dev/null
+git commit --quiet --message 'Count loads'
+git switch --quiet wider-lines
+say "The inputs merge cleanly, but the generated files and their hashes do not."
 show_refused git merge --quiet main
 git merge --abort
-show hashman fix --base main
+show hashman fix --generate --base main
 show hashman check
