@@ -19,6 +19,9 @@ class Tree(NamedTuple):
     scale: int = 1  # each unit is 6 architectures, 108 configs, 5 deltas and 1.4 MB
     unrelated_files: int = 0
     has_settings: bool = False
+    other_projects: int = 0  # each of real size, with settings of its own
+    pyprojects: int = 0  # that are not hashman's
+    has_large_files: bool = False  # 100 configs of 5 MB, in place of the usual ones
 
 
 TREES = {
@@ -27,27 +30,52 @@ TREES = {
     "10 times": Tree(scale=10),
     "100 times": Tree(scale=100),
     "100 times, with settings": Tree(scale=100, has_settings=True),
+    "100 files of 5 MB": Tree(has_settings=True, has_large_files=True),
     "Real size + 100,000 files": Tree(unrelated_files=100_000),
     "Real size + 100,000 files, with settings": Tree(unrelated_files=100_000, has_settings=True),
+    "The same, with 300 `pyproject.toml`": Tree(unrelated_files=100_000, has_settings=True, pyprojects=300),
+    "20 projects of real size": Tree(has_settings=True, other_projects=19),
 }
 
 
-def generate(root: Path, tree: Tree) -> None:
-    """One config's edit is left staged."""
-    rng = random.Random(tree.scale)
-    for arch in range(6 * tree.scale):
+def write_configs(root: Path, scale: int, seed: int) -> None:
+    rng = random.Random(seed)
+    for arch in range(6 * scale):
         names = [f"{panel:02}00_panel.yaml" for panel in range(18)]
         if arch % 6 < 5:
             names.append("config_delta/gfx5_diff.yaml")
         for name in names:
             lines = (f"metric {at:03}: AVG(COUNTER_{rng.getrandbits(128):032x} / 2)\n" for at in range(200))
             write(root / CONFIGS / f"gfx{arch}" / name, "".join(lines))
+
+
+def write_large_configs(root: Path) -> None:
+    rows = "".join(f"- [{size}, {size * 7}, 1, {size * 3}]\n" for size in range(175_000))
+    for number in range(100):
+        write(root / CONFIGS / f"gfx{number % 5}/sizes_{number}.yaml", f"- {number}\n{rows}")
+    write(root / CONFIGS / "gfx0/0000_panel.yaml", "edited: false\n")
+
+
+def generate(root: Path, tree: Tree) -> None:
+    """One config's edit is left staged."""
+    if tree.has_large_files:
+        write_large_configs(root)
+    else:
+        write_configs(root, tree.scale, seed=tree.scale)
     for number in range(tree.unrelated_files):
         write(root / f"projects/p{number % 50}/src/d{number % 2000}/file_{number}.cpp", f"{number}\n")
     if tree.has_settings:
         write(root / "hashman.toml", f'configs = "{CONFIGS}"\nhashes = "{HASHES}"\n')
+    for number in range(tree.pyprojects):
+        write(
+            root / f"projects/p{number % 50}/src/d{number}/pyproject.toml", f'[project]\nname = "d{number}"\n'
+        )
+    for number in range(tree.other_projects):
+        write_configs(root / f"other{number}", scale=1, seed=100 + number)
+        shutil.copy(root / "hashman.toml", root / f"other{number}")
     run(root, *GIT, "init", "-q")
-    run(root, HASHMAN, "--compute-all", CONFIGS, HASHES)
+    first_run = ["update", "--no-validate"] if tree.has_settings else ["--compute-all", CONFIGS, HASHES]
+    run(root, HASHMAN, *first_run)
     time.sleep(1.1)  # git rereads files that are as young as its index
     run(root, *GIT, "add", "-A")
     run(root, *GIT, "commit", "-qm", "Generate")

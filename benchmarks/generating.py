@@ -1,4 +1,4 @@
-"""Confirming that generated configs are up to date: hashman, beside regenerating them and beside DVC."""
+"""Generated configs: checking them beside regenerating and DVC, and `generate` beside its generator alone."""
 
 import random
 import shutil
@@ -10,6 +10,8 @@ from pathlib import Path
 from harness import ENV, GIT, HASHMAN, Command, Race, print_heading, print_row, run, write
 
 ROUNDS = 11
+ARCHS = 6  # at real size
+SPLITTING_ROUNDS = {1: 5, 10: 1}  # by how many times real size
 CHECK = "`hashman check`"
 GENERATOR = """
 from pathlib import Path
@@ -26,6 +28,13 @@ hashes = ".config_hashes.json"
 inputs = ["unified.yaml", "tools/split.py"]
 generate = "'{sys.executable}' tools/split.py"
 """
+COPY = "cp -R sources/. configs"
+COPY_SETTINGS = f"""
+configs = "configs"
+hashes = ".config_hashes.json"
+inputs = ["sources/**"]
+generate = "{COPY}"
+"""
 DVC_STAGE = f"""
 stages:
   split:
@@ -35,11 +44,11 @@ stages:
 """
 
 
-def unified_config() -> str:
-    """6 architectures of 18 panels, in 1.4 MB."""
+def unified_config(archs: int) -> str:
+    """Architectures of 18 panels. Six of them take 1.4 MB."""
     rng = random.Random(0)
     lines = []
-    for arch in range(6):
+    for arch in range(archs):
         lines.append(f"gfx{arch}:")
         for panel in range(18):
             lines.append(f"  panel_{panel}:")
@@ -49,15 +58,26 @@ def unified_config() -> str:
     return "\n".join(lines) + "\n"
 
 
-def make_project(root: Path) -> None:
-    write(root / "unified.yaml", unified_config())
-    write(root / "tools/split.py", GENERATOR)
-    write(root / "hashman.toml", SETTINGS)
+def generate_and_commit(root: Path) -> None:
     run(root, *GIT, "init", "-q")
     run(root, HASHMAN, "generate")
     time.sleep(1.1)  # git rereads files that are as young as its index
     run(root, *GIT, "add", "-A")
     run(root, *GIT, "commit", "-qm", "Generate")
+
+
+def make_project(root: Path, archs: int = ARCHS) -> None:
+    write(root / "unified.yaml", unified_config(archs))
+    write(root / "tools/split.py", GENERATOR)
+    write(root / "hashman.toml", SETTINGS)
+    generate_and_commit(root)
+
+
+def make_copying_project(root: Path, sources: Path) -> None:
+    """Its generator costs next to nothing, so hashman's own time and memory show."""
+    shutil.copytree(sources, root / "sources")
+    write(root / "hashman.toml", COPY_SETTINGS)
+    generate_and_commit(root)
 
 
 def dvc_status(root: Path) -> Command:
@@ -99,10 +119,53 @@ def contenders(folder: Path) -> dict[str, Command]:
     return commands
 
 
-def print_table() -> None:
+def print_checking_table() -> None:
     with tempfile.TemporaryDirectory() as folder:
         commands = contenders(Path(folder))
         race = Race(commands, ROUNDS)
     print_heading("Command", "Time", f"Times {CHECK}")
     for name in commands:
         print_row(name, f"{race.seconds(name) * 1000:,.0f} ms", f"{race.ratio(name, CHECK):.2f}")
+
+
+def after_an_edit(root: Path, edited: str, command: str) -> Command:
+    """Each run first adds a key of its own to an input's last mapping, which changes one config."""
+    key = f"$(tail -n 1 {edited} | sed 's/[^ ].*//')added $$: 1"  # indented as the last line is
+    return Command(root, ["sh", "-c", f'echo "{key}" >> {edited} && exec {command}'])
+
+
+def print_generating_row(name: str, root: Path, edited: str, generator: str, rounds: int) -> None:
+    alone = shutil.copytree(root, root.with_name(f"{root.name}-alone"))
+    commands = {
+        "hashman": after_an_edit(root, edited, f"'{HASHMAN}' generate 2> /dev/null"),
+        "alone": after_an_edit(alone, edited, generator),
+    }
+    race = Race(commands, rounds)
+    print_row(
+        name,
+        f"{race.seconds('alone'):.2f} s",
+        f"{race.seconds('hashman'):.2f} s",
+        f"{race.ratio('hashman', 'alone'):.2f}",
+        f"{race.seconds('hashman') - race.seconds('alone'):.2f} s",
+        f"{race.megabytes('alone'):,.0f} MB",
+        f"{race.megabytes('hashman'):,.0f} MB",
+    )
+
+
+def print_generating_table() -> None:
+    print_heading("Generator", "Alone", "`generate`", "Ratio", "Overhead", "Memory alone", "With hashman")
+    for times, rounds in SPLITTING_ROUNDS.items():
+        size = "real size" if times == 1 else f"{times} times"
+        with tempfile.TemporaryDirectory() as folder:
+            splits, copies = Path(folder, "splits"), Path(folder, "copies")
+            make_project(splits, ARCHS * times)
+            make_copying_project(copies, splits / "configs")
+            split = f"'{sys.executable}' tools/split.py"
+            print_generating_row(f"PyYAML, {size}", splits, "unified.yaml", split, rounds)
+            print_generating_row(f"`cp`, {size}", copies, "sources/gfx0/panel_0.yaml", COPY, ROUNDS)
+
+
+def print_table() -> None:
+    print_checking_table()
+    print()
+    print_generating_table()

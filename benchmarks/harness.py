@@ -5,12 +5,16 @@ import random
 import statistics
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 HASHMAN = os.environ.get("HASHMAN_TEST_PROGRAM") or str(Path(sys.executable).with_name("hashman"))
+_HOME = tempfile.TemporaryDirectory(prefix="hashman-bench-")  # removed when the program ends
+_GIT_CONFIG = Path(_HOME.name, "gitconfig")  # empty, so that the user's settings sway no timing
+_GIT_CONFIG.touch()
 ENV = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "PYTHON"))}
-ENV |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+ENV |= {"GIT_CONFIG_GLOBAL": str(_GIT_CONFIG), "GIT_CONFIG_NOSYSTEM": "1"}
 GIT = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
 
 
