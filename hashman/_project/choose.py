@@ -56,7 +56,7 @@ def _further_afield(invocation: Invocation, source: Source, catalogue: Catalogue
 def _named(invocation: Invocation, projects: list[Declared], nearest: list[Declared]) -> list[Declared]:
     """A settings file that cannot be read may hold any name."""
     named = [each for each in projects if each.name == invocation.project]
-    unreadable = [each for each in projects if each.error and isinstance(each.written, bytes)]
+    unreadable = [each for each in projects if each.error and each.table is None]
     if not named and not unreadable:
         names = [each.name for each in projects if each.name]
         known = (

@@ -201,7 +201,7 @@ class ProjectList:
     def require_known_skips(self) -> None:
         """Before files are written: settings that cannot be read may have been skipping test data."""
         for broken in self.broken:
-            if isinstance(broken.declared.written, bytes) and b"skip" in broken.declared.written:
+            if b"skip" in broken.declared.unparsed:
                 raise broken.error
 
     def only(self) -> Snapshot:

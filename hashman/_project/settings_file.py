@@ -24,7 +24,8 @@ class Declared(Record):
     name: str | None = None
     hashes: str | None  # None if broken settings do not say
     settings: Settings  # the keys that could be read
-    written: dict[str, Any] | bytes = b""  # its table or, if the file has none that can be read, the file
+    table: dict[str, Any] | None = None  # as written, if there is one that can be read
+    unparsed: bytes = b""  # the settings file, if it cannot be read
     error: HashmanError | None = None
     is_skipped: bool = False
 
@@ -105,7 +106,7 @@ def _declare(file: SettingsFile, name: str | None, table: dict[str, Any]) -> Dec
         name=name,
         hashes=read.settings.get("hashes") if "hashes" in table else default,
         settings=read.settings,
-        written=table,
+        table=table,
         error=read.error,
     )
 
@@ -124,7 +125,7 @@ def _declarations_in(file: SettingsFile, top: dict[str, Any]) -> Declarations:
 
 def unreadable(path: str, data: bytes, error: HashmanError) -> Declarations:
     return Declarations(
-        projects=[Declared(settings_file=path, hashes=None, settings={}, written=data, error=error)]
+        projects=[Declared(settings_file=path, hashes=None, settings={}, unparsed=data, error=error)]
     )
 
 

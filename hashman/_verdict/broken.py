@@ -24,10 +24,10 @@ def _changed_paths(old: Source, new: Source, folder: str) -> set[str]:
 
 def _still_names_its_files(declared: Declared) -> bool:
     """Whether broken settings still say where the hashes file, the configs and any inputs are."""
-    settings, written = declared.settings, declared.written
-    if isinstance(written, bytes) or declared.hashes is None:
+    settings, table = declared.settings, declared.table
+    if table is None or declared.hashes is None:
         return False
-    names_inputs = "inputs" in settings or not {"inputs", "generate"} & written.keys()
+    names_inputs = "inputs" in settings or not {"inputs", "generate"} & table.keys()
     return names_inputs and bool({"configs", "paths"} & settings.keys())
 
 
@@ -55,10 +55,8 @@ def _guessed_places(declared: Declared, lists: list[ProjectList]) -> tuple[list[
     folder = declared.folder if declared.settings_file or others else ""
     inner_folders = [each.folder for each in others if each.folder != folder and within(each.folder, folder)]
     layouts = [each.layout for listed in lists for each in listed.snapshots]
-    written = declared.written
-    has_inputs = (
-        b"inputs" in written if isinstance(written, bytes) else "generate" in written or "inputs" in written
-    )
+    table = declared.table or {}
+    has_inputs = "inputs" in table or "generate" in table or b"inputs" in declared.unparsed
 
     def belongs(path: str) -> bool:
         if path == declared.settings_file or any(path == each.hashes for each in others):
@@ -71,13 +69,17 @@ def _guessed_places(declared: Declared, lists: list[ProjectList]) -> tuple[list[
     return [folder], belongs
 
 
+def _are_written_alike(one: Declared, other: Declared) -> bool:
+    return one.table == other.table and one.unparsed == other.unparsed
+
+
 def is_left_alone(broken: Broken, projects: ProjectList, base: ProjectList) -> bool:
     """Whether a base has the project just as broken, and the change touches none of its files."""
     declared = broken.declared
     namesakes = (each for each in base.broken if each.declared.place == declared.place)
     before = next((each for each in namesakes if each.declared.name == declared.name), None)
     is_new_to_git = not projects.source.exists(declared.place) and not base.source.exists(declared.place)
-    if not is_new_to_git and (before is None or before.declared.written != declared.written):
+    if not is_new_to_git and (before is None or not _are_written_alike(before.declared, declared)):
         return False
     if _still_names_its_files(declared):
         folders, belongs = _named_places(declared)
