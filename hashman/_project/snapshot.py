@@ -26,6 +26,10 @@ class Snapshot:
         self.project = project
         self.layout = layout_of(project)
 
+    def in_source(self, source: Source) -> Snapshot:
+        """The files that another source has, under this snapshot's settings."""
+        return Snapshot(self.invocation, source, self.project)
+
     @cached_property
     def roots(self) -> list[str]:
         """The folders and files at or below which the covered files are."""

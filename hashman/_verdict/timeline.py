@@ -84,7 +84,7 @@ class Timeline:
                 return _must_agree(self.project_in(commit), snapshot)
             # Nothing in the source declares it, as before its hashes file is added.
             past = self.commits.projects_in(commit).source
-            return _must_agree(Snapshot(snapshot.invocation, past, snapshot.project), snapshot)
+            return _must_agree(snapshot.in_source(past), snapshot)
         return False
 
     def changed_keys(self, commit: str) -> set[Key] | None:

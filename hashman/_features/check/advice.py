@@ -74,7 +74,7 @@ def unstaged_files(snapshot: Snapshot, result: CheckResult) -> list[str]:
     invocation, source = snapshot.invocation, snapshot.source
     if not invocation.repo or not source.follows_disk or source.awaits_staging:
         return []
-    index = Snapshot(invocation, open_staged(invocation), snapshot.project)
+    index = snapshot.in_source(open_staged(invocation))
     paths = _own_paths(snapshot) | _own_paths(index)
     source.resolve_blob_ids([path for path in paths if source.kind(path)])
     inherited = {finding.path for finding in result.findings if finding.inherited}
@@ -89,7 +89,7 @@ def forgotten_files(staged: Snapshot, failing: list[Finding]) -> list[str]:
     keys = staged.hashes.entries.keys() - staged.files
     with suppress(HashmanError):  # there may be no commit yet
         keys -= Timeline(staged).project_in("HEAD").hashes.entries.keys()
-    worktree = Snapshot(staged.invocation, open_worktree(staged.invocation), staged.project)
+    worktree = staged.in_source(open_worktree(staged.invocation))
     if len(keys) != len(failing) or worktree.scan.problems:
         return []
     if worktree.digests(staged.hashes.algorithm, keys) != {key: staged.hashes.entries[key] for key in keys}:

@@ -53,7 +53,7 @@ def changed_by_job(committed: list[Snapshot]) -> Source | None:
         return None
     job_files = JobFiles(repo)
     for snapshot in committed:
-        in_job = Snapshot(snapshot.invocation, job_files, snapshot.project)
+        in_job = snapshot.in_source(job_files)
         if differing_keys(snapshot.scan.files, in_job.scan.files):
             return job_files
     return None

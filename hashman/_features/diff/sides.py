@@ -53,7 +53,7 @@ def old_side(snapshot: Snapshot, commit: str) -> Snapshot:
     if not _is_for_diff_alone(snapshot):
         with suppress(HashmanError):  # the branch may set the project up, or repair its settings
             return Timeline(snapshot).project_in(commit)
-    return Snapshot(snapshot.invocation, open_commit(snapshot.invocation, commit), snapshot.project)
+    return snapshot.in_source(open_commit(snapshot.invocation, commit))
 
 
 def default_base(snapshot: Snapshot) -> str | None:

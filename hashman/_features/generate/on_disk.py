@@ -75,7 +75,7 @@ def blob_ids_on_disk(repo: Repo, paths: list[str], *options: str) -> dict[str, s
 
 def reopened(snapshot: Snapshot) -> Snapshot:
     """The project as the working tree has it now."""
-    return Snapshot(snapshot.invocation, open_worktree(snapshot.invocation), snapshot.project)
+    return snapshot.in_source(open_worktree(snapshot.invocation))
 
 
 def with_hidden_edits_shown(snapshot: Snapshot) -> Snapshot:

@@ -18,7 +18,7 @@ from hashman._util.paths import basename, escapes
 
 
 def _in_index(snapshot: Snapshot) -> Snapshot:
-    return Snapshot(snapshot.invocation, open_staged(snapshot.invocation), snapshot.project)
+    return snapshot.in_source(open_staged(snapshot.invocation))
 
 
 def own_paths(snapshot: Snapshot) -> set[str]:
