@@ -71,9 +71,7 @@ def generate_command(
         raise click.UsageError(f"--check and {options.flags[0]} exclude each other")
     with open_projects(shared) as listed:
         if check:
-            proofs: list[bool] = []
-            for_each(listed, lambda snapshot: proofs.append(_check(snapshot)))
-            return 0 if all(proofs) else 1
+            return 0 if all(for_each(listed, _check)) else 1
         for_each(listed, partial(_generate, options, len(listed.meant) > 1))
         require_all_fresh(listed)
     return 0

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from hashman._errors import HashmanError, raise_all
 from hashman._features.generate.on_disk import reopened
 from hashman._project.projects import ProjectList
 from hashman._project.snapshot import Snapshot
 from hashman._verdict.drift import find_drift
+
+T = TypeVar("T")
 
 
 def is_stale(snapshot: Snapshot) -> bool:
@@ -31,16 +34,18 @@ def generated_projects(listed: ProjectList) -> list[Snapshot]:
     return generated
 
 
-def for_each(listed: ProjectList, act: Callable[[Snapshot], None]) -> None:
+def for_each(listed: ProjectList, act: Callable[[Snapshot], T]) -> list[T]:
     """Each project is opened when its turn comes. One that fails stops no other."""
     listed.require_known_skips()
     errors = [broken.error for broken in listed.broken]
+    results = []
     for snapshot in generated_projects(listed):
         try:
-            act(reopened(snapshot))
+            results.append(act(reopened(snapshot)))
         except HashmanError as error:
             errors.append(error)
     raise_all(errors)
+    return results
 
 
 def require_all_fresh(listed: ProjectList) -> None:

@@ -8,6 +8,7 @@ from hashman._features.check.report import finding_lines, paragraphs, warning_li
 from hashman._features.generate.report import deleted_lines
 from hashman._features.merge.fix import Fix
 from hashman._features.merge.plan import FixPlan, Recording
+from hashman._features.merge.regenerate import Regenerated
 from hashman._util.shell import spell
 from hashman._util.text import count, document, some
 
@@ -51,36 +52,30 @@ def _merge_lines(fix: Fix, show: _Show) -> list[str]:
     return [f"{verb} {merged} with right hashes, because the pull request would {_trouble(fix, show)}."]
 
 
-def _generator_lines(fix: Fix, show: _Show) -> list[list[str]]:
-    if not fix.last_commit:
-        return [
-            [
-                f"Would regenerate the project of {show(each.snapshot.project.hashes)}"
-                for each in fix.plan.to_generate
-            ]
-        ]
-    parts = []
-    for done in fix.regenerated:
-        where = "in the merge commit" if fix.plan.merges else "in a new commit"
-        hashes, changes = show(done.project.hashes), done.generated.result.changes
-        if fix.has_moved:
-            parts.append([f"Ran the generator of {hashes}. What it gave is {where}."])
-        if not fix.plan.merges:  # a merge's changes would be relative to one side alone
-            parts.append(
-                list(finding_lines(done.project, [each for each in changes if each.path != each.hashes], ()))
-            )
-        parts.append(
-            warning_lines(done.project, done.generated.result.warnings)
-            + deleted_lines(done.project, done.generated)
-        )
-        parts.append(
-            [
-                f"warning: that overwrote edits made by hand, which commit {commit[:10]} still has: "
-                + some(list(map(show, paths)), 20)
-                for commit, paths in done.overwritten.items()
-            ]
-        )
-    return parts
+def _regenerated_lines(fix: Fix, done: Regenerated, show: _Show) -> list[str]:
+    project, result = done.project, done.generated.result
+    where = "in the merge commit" if fix.plan.merges else "in a new commit"
+    headline = f"Ran the generator of {show(project.hashes)}. What it gave is {where}."
+    changed_files = [change for change in result.changes if change.path != change.hashes]
+    overwritten = [
+        f"warning: that overwrote edits made by hand, which commit {commit[:10]} still has: "
+        + some(list(map(show, paths)), 20)
+        for commit, paths in done.overwritten.items()
+    ]
+    return paragraphs(
+        [headline] if fix.has_moved else [],
+        # A merge's changes would be relative to one side alone.
+        [] if fix.plan.merges else finding_lines(project, changed_files, ()),
+        warning_lines(project, result.warnings) + deleted_lines(project, done.generated),
+        overwritten,
+    )
+
+
+def _generator_lines(fix: Fix, show: _Show) -> list[str]:
+    if fix.last_commit:
+        return paragraphs(*(_regenerated_lines(fix, done, show) for done in fix.regenerated))
+    hashes_files = [timeline.snapshot.project.hashes for timeline in fix.plan.to_generate]
+    return [f"Would regenerate the project of {show(path)}" for path in hashes_files]
 
 
 def _undo_line(fix: Fix) -> str:
@@ -130,5 +125,5 @@ def describe(fix: Fix, show: _Show) -> str:
         )
     recordings = [_record_lines(fix, recording) for recording in fix.plan.recordings]
     return document(
-        paragraphs(*recordings, _merge_lines(fix, show), *_generator_lines(fix, show), _ending(fix), doubts)
+        paragraphs(*recordings, _merge_lines(fix, show), _generator_lines(fix, show), _ending(fix), doubts)
     )
