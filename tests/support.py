@@ -32,6 +32,7 @@ DELTA = "configs/gfx100/config_delta/gfx300_diff.yaml"
 CHIP, TEMPLATE, OUTPUT = "chips/gfx200.json", "templates/cache.yaml", "configs/gfx200/cache.yaml"
 SETTINGS = f'configs = "configs"\nhashes = "{HASHES}"\n'
 SOURCES = [[], ["--tracked"], ["--staged"], ["--rev", "HEAD"], ["--no-git"]]
+NO_HASHMAN = {"PATH": os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])}
 GIT = tuple(map(int, re.findall(r"\d+", subprocess.check_output(["git", "version"], text=True))[:2]))
 
 
@@ -165,9 +166,8 @@ class Repo:
         """Run the advice in a message. `anywhere`: if it has full paths, in / with hashman off the PATH."""
         command = re.search(r"^ *(?:Record them|Stage the hashes|Regenerate): +(.*)$", text, re.MULTILINE)
         assert command, text
-        path = os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])
         anywhere = anywhere and re.search(r" -C ['\"]?/", command[1])
-        place = {"cwd": "/", "env": {"PATH": path}} if anywhere else {"cwd": cwd}
+        place = {"cwd": "/", "env": NO_HASHMAN} if anywhere else {"cwd": cwd}
         self.run("sh", "-c", command[1], **place)
         return command[1]
 

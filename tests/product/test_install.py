@@ -1,12 +1,8 @@
-import os
-import shutil
 import sys
 
 import pytest
 
-from support import COMPUTE, HASHES, ROOT
-
-NO_HASHMAN = {"PATH": os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])}
+from support import COMPUTE, HASHES, NO_HASHMAN, ROOT
 
 pytestmark = pytest.mark.install
 

@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pytest
 
 from committing import MANAGERS, commit, install
-from support import COMPUTE, HASHES, HASHMAN, MEMORY, OTHER, SOURCES
+from support import COMPUTE, HASHES, HASHMAN, MEMORY, NO_HASHMAN, OTHER, SOURCES
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_hooks_advice_does_not_count_on_the_hooks_private_venv(repo, users_own
         repo.write(f"../pipx/lib/python3.12/site-packages/hashman-{number}.dist-info/METADATA", "")
         repo.script("../pipx/bin/hashman", f'exec {HASHMAN} "$@"')
         repo.link("../bin/hashman", "../pipx/bin/hashman")
-    folders = [str(repo.path.parent / "bin"), os.path.dirname(shutil.which("git")), os.defpath]
+    folders = [str(repo.path.parent / "bin"), NO_HASHMAN["PATH"]]
     shell = {"PATH": os.pathsep.join(folders)}
     repo.append(COMPUTE)
     repo.git("add", COMPUTE)

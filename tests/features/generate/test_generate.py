@@ -1,18 +1,13 @@
 """The command itself."""
 
-import json
-
 import pytest
 
 import hashman
 
+from making import set_command
 from support import CHIP, HASHMAN, OUTPUT, TEMPLATE, commands
 
 HASHES = "hashes.json"
-
-
-def set_command(repo, command):
-    repo.replace("hashman.toml", '"python generate.py"', json.dumps(command))
 
 
 def own_files(repo):

@@ -142,9 +142,9 @@ def test_a_hook_that_refuses_leaves_all_as_it_was(topic, hook):
 def test_a_hook_gets_no_empty_setting_which_windows_would_drop(topic):
     script(topic, "post-merge", "env | grep ^GIT_CONFIG_VALUE > ../values")
     fix(topic)
-    assert all(not line.endswith(b"=") for line in topic.read("../values").splitlines()) and topic.read(
-        "../values"
-    )
+    values = topic.read("../values").splitlines()
+    assert values
+    assert not any(line.endswith(b"=") for line in values)
 
 
 def test_only_a_git_that_has_the_terminal_fetches(topic):

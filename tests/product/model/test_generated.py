@@ -12,7 +12,7 @@ from product.model.generators import FAILS, GENERATORS, MAKE, regenerated
 from product.model.runs import sequences
 
 from merging import merge_tree, unmerged
-from support import HASHES, Repo, md5
+from support import HASHES, NO_HASHMAN, Repo, md5
 
 BRANCHES = ["main", "topic"]
 INPUTS = ["boards/gfx1", "boards/gfx2", "boards/gfx3", "templates/a", "templates/b", "templates/c"]
@@ -154,8 +154,7 @@ class Work:
         repo = self.repo
         before = configs_in(oracle.tree_on_disk(repo))
         if advice:
-            env = {"PATH": os.pathsep.join([os.path.dirname(shutil.which("git")), os.defpath])}
-            place = {} if advice.startswith("hashman ") else {"cwd": "/", "env": env}
+            place = {} if advice.startswith("hashman ") else {"cwd": "/", "env": NO_HASHMAN}
             flags = self.follow_refusals(
                 lambda *flags: repo.run("sh", "-c", " ".join([advice, *flags]), code=None, **place)
             )
